@@ -26,8 +26,9 @@ func unknownKey(settings []setting.Setting, key string) error {
 	if key == "role" {
 		return refuse("choose a role with `natter role NAME`")
 	}
-	if top, _, _ := strings.Cut(table, "."); top != table && slips(top, "tools") == 1 {
-		return tableError{fmt.Errorf("%.60q is not a table: did you mean [tools%.60s]?", table, table[len(top):])}
+	top, _, _ := strings.Cut(table, ".")
+	if near := nearest(top, []string{"tools", "behaviors"}); top != table && near != "" && near != top {
+		return tableError{fmt.Errorf("%.60q is not a table: did you mean [%s%.60s]?", table, near, table[len(top):])}
 	}
 	if slices.Contains(tables, key) {
 		return fmt.Errorf("%s is a table: %s", key, choices(keys, key))
