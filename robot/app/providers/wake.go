@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"natter/robot/app/config"
 	"natter/robot/app/drivers"
@@ -32,7 +36,7 @@ func NewWake(c *config.Config, clock model.Clock) (Wake, error) {
 	case set && c.Wake.Word != "":
 		return Wake{}, errors.New("`wake.word` keeps nearby speech on the robot, but `wake.phrase` would send all of it away: remove one of the two")
 	case c.Wake.Word != "":
-		word, err := wake.Load(home.Path(c.Home, c.Wake.Word))
+		word, err := loadWakeWord(home.Path(c.Home, c.Wake.Word))
 		return Wake{Word: word}, err
 	case !set:
 		return Wake{}, nil
@@ -85,4 +89,25 @@ func (w Wake) KeyProblem() error {
 		return fmt.Errorf("the wake phrase cannot be heard: %w", fault)
 	}
 	return nil
+}
+
+// loadWakeWord helps someone who wrote the word itself, or its file's name loosely.
+func loadWakeWord(path string) (*wake.Model, error) {
+	word, err := wake.Load(path)
+	if _, absent := os.Stat(path); !errors.Is(absent, fs.ErrNotExist) {
+		return word, err
+	}
+	loosely := func(name string) string {
+		return strings.NewReplacer(".json", "", ".txt", "", " ", "", "_", "", "-", "").Replace(strings.ToLower(name))
+	}
+	beside, _ := os.ReadDir(filepath.Dir(path))
+	for _, file := range beside {
+		if name := file.Name(); strings.Contains(strings.ToLower(name), ".json") && name != filepath.Base(path) && loosely(name) == loosely(filepath.Base(path)) {
+			return nil, fmt.Errorf("cannot use the wake word %q: there is no such file. Did you mean %q?", path, name)
+		}
+	}
+	if filepath.Ext(path) == "" {
+		err = fmt.Errorf("%w. For words that have no model there is `wake.phrase`, which sends all nearby speech for transcription", err)
+	}
+	return nil, err
 }

@@ -2,6 +2,8 @@ package providers
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,6 +46,23 @@ func TestAWakeWordIsRefusedBesideAPhraseOrWithoutItsFile(t *testing.T) {
 	} {
 		if _, err := NewWake(load(t, false, "", settings, ""), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v", settings, err)
+		}
+	}
+}
+
+func TestALooselyNamedWakeWordGetsItsFileSuggested(t *testing.T) {
+	for typed, want := range map[string]string{
+		"Okay Nabu": `mean "okay_nabu.json"?`, "okay_nabu": `mean "okay_nabu.json"?`, "Okay-Nabu.JSON": `mean "okay_nabu.json"?`,
+		"alexa.json": `mean "alexa.json.txt"?`, "hey robot": "`wake.phrase`", "other.json": "put both in one folder",
+	} {
+		settings := load(t, false, "", fmt.Sprintf("wake.word = %q", typed), "")
+		for _, name := range []string{"okay_nabu.json", "okay_nabu.tflite", "alexa.json.txt"} {
+			if err := os.WriteFile(filepath.Join(settings.Home, name), nil, 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if _, err := NewWake(settings, nil); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q gave %v", typed, err)
 		}
 	}
 }
