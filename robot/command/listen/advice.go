@@ -14,10 +14,10 @@ const leastShortfall = pcm.Rate / 2
 
 // Advice says at the end why a result may not be what was expected. The played sound may be nil.
 func Advice(out io.Writer, listener *ears.Ears, mic, played *Input) Watcher {
-	var sounded, echoFound, heard, crowded bool
+	var sounded, echoFound, heard, crowded, woke bool
 	watcher := Watcher{
 		Frame: func(frame *ears.Frame) {
-			sounded = sounded || frame.Heard > 0
+			sounded, woke = sounded || frame.Heard > 0, woke || frame.Wake
 			_, found := listener.EchoDelay()
 			echoFound, crowded = echoFound || found, crowded || listener.Crowded()
 		},
@@ -52,6 +52,9 @@ func Advice(out io.Writer, listener *ears.Ears, mic, played *Input) Watcher {
 				"check that it is the right file, and that its sound comes 0 to 1.6 s before the microphone's")
 		case !heard && crowded:
 			say("the room is too loud: no voice stood out from the chatter")
+		}
+		if sounded && listener.WakeWord != nil && !woke {
+			say("the wake word was not heard. Leave a second of quiet after it, or lower probability_cutoff in its .json file a little")
 		}
 		return err
 	}
