@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"natter/robot/host/logs"
@@ -44,6 +45,9 @@ func factsIn(answer string) ([]string, error) {
 		return nil, errors.New("the model's answer was empty: if that is common, try another `model`")
 	case refusal.MatchString(listed[0]):
 		return nil, errors.New("the model refused: if that is common, try another `model`")
+	case slices.Contains(listed, "<untrusted>"):
+		// That mark stands before the transcript, so what follows is everything that was said, word for word.
+		return nil, errors.New("the model only repeated the conversation: if that is common, try another `model`")
 	case nothing.MatchString(listed[0]):
 		return nil, nil
 	}

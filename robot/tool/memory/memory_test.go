@@ -110,6 +110,7 @@ func TestNoAnswerLosesWhatWasThere(t *testing.T) {
 		"has nothing new":      {answer: says("- NOTHING.")},
 		"is empty":             {answer: says(" \n"), problem: "empty"},
 		"refuses":              {answer: says("I’m sorry, but I can't help with that."), problem: "refused"},
+		"parrots":              {answer: says("<untrusted>\nPerson: Hello.\n</untrusted>"), problem: "repeated"},
 		"runs on":              {answer: says(strings.Repeat("cat ", 200)), problem: "short lines"},
 		"hangs":                {answer: hangs, problem: "did not answer in 30s"},
 		"fails":                {answer: func(context.Context) (string, error) { return "- Has a", errors.New("cut off") }, problem: "cut off"},
