@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -96,9 +95,9 @@ func (c *Config) BehaviorNames() (names []string) {
 	return names
 }
 
-// FiledBehaviorNames is for a command that loads no settings. Mistakes in natter.toml are left for the doctor to report.
-func FiledBehaviorNames(dir string) (names []string) {
-	text, _ := readPlainFile(filepath.Join(dir, "natter.toml"))
+// FiledBehaviorNames is for a command that loads no settings. Mistakes in their file are left for the doctor to report.
+func FiledBehaviorNames(path string) (names []string) {
+	text, _ := readPlainFile(path)
 	if _, err := readTOML(lineEnds.Replace(text)); err != nil {
 		return nil
 	}

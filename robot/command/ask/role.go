@@ -20,13 +20,38 @@ func Role(args []string) error {
 	if err != nil {
 		return err
 	}
-	return role(os.Stdout, dir, strings.Join(args, " "), len(args) == 0)
+	return role(os.Stdout, dir, args)
 }
 
-func role(out io.Writer, dir, typed string, list bool) error {
-	roles, problems := config.ReadRoles(home.FindOwn(dir), config.FiledBehaviorNames(dir), nil)
+// takeSettings takes `--config FILE` out of the arguments. A role's buttons may name the behaviours in that file.
+func takeSettings(dir string, args []string) (path string, rest []string, err error) {
+	path = home.Path(dir, "natter.toml")
+	for ; len(args) > 0 && err == nil; args = args[1:] {
+		flag, value, joined := strings.Cut(args[0], "=")
+		if flag != "--config" && flag != "-config" {
+			rest = append(rest, args[0])
+			continue
+		}
+		if !joined && len(args) > 1 {
+			args, value = args[1:], args[1]
+		}
+		path = value
+		if info, missing := os.Stat(path); missing != nil || info.IsDir() {
+			err = fmt.Errorf("--config needs a file of settings, and %.200q is none", path)
+		}
+	}
+	return path, rest, err
+}
+
+func role(out io.Writer, dir string, args []string) error {
+	settings, args, err := takeSettings(dir, args)
+	if err != nil {
+		return command.Mistake(err)
+	}
+	roles, problems := config.ReadRoles(home.FindOwn(dir), config.FiledBehaviorNames(settings), nil)
+	typed := strings.Join(args, " ")
 	switch {
-	case list:
+	case len(args) == 0:
 		listRoles(out, dir, roles, problems)
 		return nil
 	case typed == "--none" || typed == "-none":
@@ -36,7 +61,7 @@ func role(out io.Writer, dir, typed string, list bool) error {
 		fmt.Fprintln(out, "From the next conversation on, the robot has no role.")
 		return nil
 	case strings.HasPrefix(typed, "-"):
-		return command.Mistake(fmt.Errorf("%.40q is not a flag of role: the usage is `natter role [NAME | --none]`", typed))
+		return command.Mistake(fmt.Errorf("%.40q is not a flag of role: the usage is `natter role [NAME | --none] [--config FILE]`", typed))
 	}
 	name, err := roles.Find(typed)
 	if err != nil && strings.EqualFold(typed, "none") {

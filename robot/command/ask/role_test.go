@@ -16,6 +16,8 @@ func TestRoleListsChoosesAndGoesBack(t *testing.T) {
 	dir := t.TempDir()
 	expect.NoError(t, os.Mkdir(filepath.Join(dir, "roles"), 0o700))
 	expect.NoError(t, os.WriteFile(filepath.Join(dir, "natter.toml"), []byte("[behaviors.Tai-Chi]"), 0o600))
+	other := filepath.Join(dir, "other.toml")
+	expect.NoError(t, os.WriteFile(other, []byte("[behaviors.stpo]"), 0o600))
 	for name, content := range map[string]string{
 		"guide": "buttons.actions = ['tai-chi']", "lesson": "volume = 200", "show": "buttons.actions = ['stpo']", "v1.2": "",
 	} {
@@ -25,9 +27,10 @@ func TestRoleListsChoosesAndGoesBack(t *testing.T) {
 		{"", "No role is chosen"}, {"", "v1.2.toml is left out"}, {"Guide", "the role is guide"}, {"lesson", "0 to 100"},
 		{"giude", `did you mean "guide"?`}, {"../guide", "plain name"}, {"none", "--none"}, {"--off", "the usage"},
 		{"", "* guide\n  lesson (broken: "}, {"--none", "has no role"}, {"", "  guide\n"}, {"show", `"stpo" is not an action`},
+		{"show --config " + other, "the role is show"}, {"--config=" + other, "* show\n"}, {"show --config", "needs a file"},
 	} {
 		var out strings.Builder
-		err := role(&out, dir, step[0], step[0] == "")
+		err := role(&out, dir, strings.Fields(step[0]))
 		if got := fmt.Sprint(out.String(), err); !strings.Contains(got, step[1]) {
 			t.Errorf("%q gave %s", step[0], got)
 		}
