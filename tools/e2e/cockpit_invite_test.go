@@ -60,6 +60,9 @@ func TestAnOwnerInvitesPhonesAndSignsThemOut(t *testing.T) {
 	visit(captions)
 	guest.await(`location.pathname == "/captions/"`)
 
+	screen := &cockpitPage{session: owner.session, page: guest.page}
+	guest.page = nil
+
 	owner.click("#invite-done")
 	live := owner.invite(zbar, "live")
 	owner.awaitText("#invite-life", "60 minutes")
@@ -77,6 +80,7 @@ func TestAnOwnerInvitesPhonesAndSignsThemOut(t *testing.T) {
 	guest.awaitText("#door", "signed out")
 	visit(live)
 	guest.awaitText("#door", "This link has expired")
+	screen.awaitText("#state", "Signed out")
 
 	visit(owner.invite(zbar, "owner"))
 	guest.await(`document.body.classList.contains("owner")`)

@@ -29,8 +29,8 @@ func TestTheScriptIsES5(t *testing.T) {
 // A parser cannot know what a browser has. Before you add a name here, check that Chrome 44 has it, or ignores it harmlessly.
 func TestThePageUsesOnlyWhatChrome44Has(t *testing.T) {
 	for _, rule := range []struct{ file, pattern, known string }{
-		{"captions.js", `[\w)\]]\.(\w+)\(`, "addEventListener appendChild cloneNode close forEach getElementById keys parse querySelector removeChild setAttribute test"},
-		{"captions.js", `new (\w+)`, "EventSource"},
+		{"captions.js", `[\w)\]]\.(\w+)\(`, "addEventListener appendChild cloneNode close forEach getElementById keys open parse querySelector removeChild send setAttribute test"},
+		{"captions.js", `new (\w+)`, "EventSource XMLHttpRequest"},
 		{"captions.css", `[{;]\s+([\w-]+): `, "background border border-radius bottom box-sizing clip color display fill font font-size height left line-height " +
 			"margin margin-right max-width overflow overflow-x overflow-y padding padding-left padding-right position right stroke stroke-width text-align top " +
 			"vertical-align white-space width word-wrap"},

@@ -7,12 +7,13 @@
   var SMALLEST_PERCENT = 50;
   var STATES = {
     armed: "Asleep", idle: "Listening", capture: "Hearing you…", think: "Thinking…", speak: "Speaking",
-    lost: "No connection. Retrying…", full: "Too many screens are open"
+    lost: "No connection. Retrying…", full: "Too many screens are open", out: "Signed out. Ask for another link"
   };
 
   var log = document.getElementById("lines");
   var source, watchdog, shown;
   var elements = {};
+  var silenceMeans = "lost";
 
   function copy(selector) {
     return document.querySelector("[hidden] > " + selector).cloneNode(true);
@@ -58,7 +59,7 @@
     if (json === shown) return;
     shown = json;
     var screen = JSON.parse(json);
-    var troubled = screen.state === "lost" || screen.state === "full";
+    var troubled = screen.state === "lost" || screen.state === "full" || screen.state === "out";
     document.body.setAttribute("data-state", screen.state);
     document.getElementById("state").textContent = STATES[screen.state];
     document.getElementById("alert").textContent = troubled ? STATES[screen.state] : "";
@@ -69,17 +70,32 @@
   function awaitNews() {
     clearTimeout(watchdog);
     watchdog = setTimeout(function () {
-      show('{"state":"lost"}');
+      show('{"state":"' + silenceMeans + '"}');
       source.close();
       connect();
     }, SILENCE_MS);
   }
 
+  // An EventSource does not tell why it was refused.
+  function askWhy() {
+    var request = new XMLHttpRequest();
+    request.onloadend = function () {
+      silenceMeans = request.status === 401 ? "out" : "lost";
+    };
+    request.open("GET", "./");
+    request.timeout = SILENCE_MS;
+    request.send();
+  }
+
   function connect() {
     source = new EventSource("events");
     source.onmessage = function (message) {
+      silenceMeans = "lost";
       awaitNews();
       show(message.data);
+    };
+    source.onerror = function () {
+      if (source.readyState === EventSource.CLOSED) askWhy();
     };
     awaitNews();
   }
