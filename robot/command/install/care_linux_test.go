@@ -48,3 +48,9 @@ func TestAPurgeTakesOnlyWhatNatterMakes(t *testing.T) {
 	s.wantIn(s.shown, `: "env", "mcp.json", "natter.toml.new", "staging"`+"\nmcp.json may hold tokens")
 	s.wantIn(s.read("n/env/bin/python"), "mine")
 }
+
+func TestAnInstallFindsAndKeepsTheFilesThatTheSettingsName(t *testing.T) {
+	s := newScene(t, "n", map[string]string{"n/natter.toml": "wake.word = 'words/nabu.json'", "n/words/nabu.json": "{}"})
+	s.must(s.install(groqKey + "\n"))
+	s.wantIn(s.read("n/words/nabu.json"), "{}")
+}

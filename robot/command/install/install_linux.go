@@ -143,6 +143,11 @@ func (m Machine) stage(ctx context.Context, answers *interview) (staging string,
 		write(filepath.Join(staging, "env"), answers.env, 0o600)); err != nil {
 		return staging, err
 	}
+	// The settings may name other files of the home, such as a wake word's. A name that is taken keeps its new file.
+	others, _ := os.ReadDir(m.Home)
+	for _, other := range others {
+		_ = os.Symlink(filepath.Join("..", other.Name()), filepath.Join(staging, other.Name()))
+	}
 	m.say("")
 	return staging, m.check(ctx, binary, staging, "--check")
 }

@@ -42,6 +42,9 @@ func playNatter(home string) error {
 	if err == nil && os.Args[len(os.Args)-1] == "--try-key" && settings.Env.Get("GROQ_API_KEY") == refusedKey {
 		return errors.New("the key was refused")
 	}
+	if err == nil && settings.Wake.Word != "" {
+		_, err = os.Stat(filepath.Join(home, settings.Wake.Word))
+	}
 	if err != nil || os.Args[1] != "run" {
 		return err
 	}
