@@ -23,6 +23,7 @@ func TestASlipInEitherFileIsNamed(t *testing.T) {
 	for file, cases := range map[string]variables{
 		"natter.toml": {
 			"[limits\nturns = 5":             "line 1 is not TOML: write a heading alone",
+			"[behaviors.révérence]":          "with no accents",
 			"[log]\njson = true\n[log]\n":    "line 3 is not TOML: write each heading once",
 			"#\nlanguage =\nchime = true":    "line 2 is not TOML: it has no value",
 			"language: fr":                   "put = after",

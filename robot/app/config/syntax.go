@@ -35,6 +35,7 @@ var envCures = []lineCure{
 var tomlCures = []lineCure{
 	{`(?i)^[^=]*key\s*=`, keyCure},
 	{`^\[[\w .-]+\]\s*(#.*)?$`, "write each heading once, as one word in brackets, with all of its settings under it"},
+	{`^\[[\pL\pM\w .-]+\]\s*(#.*)?$`, "write a heading in English letters, with no accents"},
 	{`^\[`, "write a heading alone on its line, as [name]"},
 	{`^[\w.-]+\s*:`, `put = after the name, as name = "text"`},
 	{`^[^=]*=\s*(#.*)?$`, "it has no value: give one, or remove the line"},
