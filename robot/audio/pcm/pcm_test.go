@@ -3,8 +3,11 @@ package pcm
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"math"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -174,8 +177,7 @@ func TestResamplingKeepsSpeechAndRemovesAliases(t *testing.T) {
 func TestWAVRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := rapid.SliceOfN(rapid.Int16(), 0, 3*BlockSize).Draw(t, "samples")
-		file, err := EncodeWAV(want)
-		expect.NoError(t, err)
+		file := EncodeWAV(want)
 		if size := int(binary.LittleEndian.Uint32(file[40:])); size != 2*len(want) || len(file) != wavHeaderBytes+size {
 			t.Fatalf("%d samples gave %d bytes, with a stated length of %d", len(want), len(file), size)
 		}
@@ -183,6 +185,29 @@ func TestWAVRoundTrip(t *testing.T) {
 			t.Fatalf("got %v, %v", got, err)
 		}
 	})
+}
+
+func TestAWAVIsTheSameWhenWrittenInPieces(t *testing.T) {
+	for _, samples := range [][]int16{nil, {1, -2, 3, -4, 5}} {
+		file, err := os.Create(filepath.Join(t.TempDir(), "sound.wav"))
+		expect.NoError(t, err)
+		writer := NewWAVWriter(file)
+		for piece := range slices.Chunk(samples, 2) {
+			expect.NoError(t, writer.Write(piece))
+		}
+		expect.NoError(t, errors.Join(writer.Close(), file.Close()))
+		if got, _ := os.ReadFile(file.Name()); !slices.Equal(got, EncodeWAV(samples)) {
+			t.Errorf("%v gave %q", samples, got)
+		}
+	}
+}
+
+// Each upload waits for this, and for the collection of any garbage that it makes.
+func TestEncodingAWAVAllocatesOnce(t *testing.T) {
+	samples := make([]int16, Rate)
+	if got := testing.AllocsPerRun(10, func() { EncodeWAV(samples) }); got > 1 {
+		t.Errorf("got %v", got)
+	}
 }
 
 func TestLevelIgnoresOffset(t *testing.T) {

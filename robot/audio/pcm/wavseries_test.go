@@ -17,7 +17,7 @@ func TestSeveralWAVsInARowAreAllRead(t *testing.T) {
 		for range rapid.IntRange(1, 4).Draw(t, "files") {
 			// The first two spell "RIFF".
 			samples := rapid.SliceOfN(rapid.SampledFrom([]int16{0x4952, 0x4646, 0x5200, -7}), 0, 40).Draw(t, "samples")
-			wav, _ := EncodeWAV(samples)
+			wav := EncodeWAV(samples)
 			switch rapid.IntRange(0, 3).Draw(t, "form") {
 			case 0:
 				copy(wav[wavHeaderBytes-4:], "\xff\xff\xff\xff")

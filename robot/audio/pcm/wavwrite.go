@@ -1,73 +1,54 @@
 package pcm
 
 import (
-	"errors"
+	"encoding/binary"
 	"io"
-	"slices"
-
-	"github.com/go-audio/audio"
-	"github.com/go-audio/wav"
 )
 
 const wavHeaderBytes = 44
 
+// appendWAVHeader describes so many 16-bit mono samples.
+func appendWAVHeader(dst []byte, samples int) []byte {
+	const formatBytes, channels, width = 16, 1, 2
+	le := binary.LittleEndian
+	dst = le.AppendUint32(append(dst, "RIFF"...), uint32(wavHeaderBytes-8+width*samples))
+	dst = le.AppendUint32(append(dst, "WAVEfmt "...), formatBytes)
+	dst = le.AppendUint16(le.AppendUint16(dst, encodingInteger), channels)
+	dst = le.AppendUint32(le.AppendUint32(dst, Rate), width*Rate)
+	dst = le.AppendUint16(le.AppendUint16(dst, width), 8*width)
+	return le.AppendUint32(append(dst, "data"...), uint32(width*samples))
+}
+
+// EncodeWAV returns samples as a 16-bit mono WAV.
+func EncodeWAV(samples []int16) []byte {
+	return Append(appendWAVHeader(make([]byte, 0, wavHeaderBytes+2*len(samples)), len(samples)), samples)
+}
+
 // WAVWriter writes a 16-bit mono WAV as its samples come.
 type WAVWriter struct {
-	encoder *wav.Encoder
-	buffer  audio.IntBuffer
+	file    io.WriteSeeker
+	unsent  []byte
+	samples int
 }
 
 // NewWAVWriter returns a writer, which must be closed to complete the header.
 func NewWAVWriter(file io.WriteSeeker) *WAVWriter {
-	return &WAVWriter{
-		encoder: wav.NewEncoder(file, Rate, 16, 1, encodingInteger),
-		buffer:  audio.IntBuffer{Format: &audio.Format{NumChannels: 1, SampleRate: Rate}, SourceBitDepth: 16},
-	}
+	return &WAVWriter{file: file, unsent: EncodeWAV(nil)}
 }
 
 // Write adds samples.
 func (w *WAVWriter) Write(samples []int16) error {
-	for block := range slices.Chunk(samples, BlockSize) {
-		w.buffer.Data = w.buffer.Data[:0]
-		for _, sample := range block {
-			w.buffer.Data = append(w.buffer.Data, int(sample))
-		}
-		if err := w.encoder.Write(&w.buffer); err != nil {
-			return err
-		}
-	}
-	return nil
+	data := Append(w.unsent, samples)
+	w.unsent, w.samples = data[:0], w.samples+len(samples)
+	_, err := w.file.Write(data)
+	return err
 }
 
 // Close leaves the file open.
 func (w *WAVWriter) Close() error {
-	// The encoder makes its header at the first write, of which there may have been none.
-	w.buffer.Data = nil
-	return errors.Join(w.encoder.Write(&w.buffer), w.encoder.Close())
-}
-
-// EncodeWAV returns samples as a 16-bit mono WAV.
-func EncodeWAV(samples []int16) ([]byte, error) {
-	file := &memoryFile{data: make([]byte, 0, wavHeaderBytes+2*len(samples))}
-	writer := NewWAVWriter(file)
-	err := errors.Join(writer.Write(samples), writer.Close())
-	return file.data, err
-}
-
-// memoryFile lets the encoder go back and fill in the lengths.
-type memoryFile struct {
-	data []byte
-	at   int
-}
-
-func (f *memoryFile) Write(p []byte) (int, error) {
-	f.data = append(f.data, p[copy(f.data[f.at:], p):]...)
-	f.at += len(p)
-	return len(p), nil
-}
-
-func (f *memoryFile) Seek(offset int64, whence int) (int64, error) {
-	origins := [...]int{io.SeekStart: 0, io.SeekCurrent: f.at, io.SeekEnd: len(f.data)}
-	f.at = origins[whence] + int(offset)
-	return int64(f.at), nil
+	if _, err := w.file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	_, err := w.file.Write(appendWAVHeader(nil, w.samples))
+	return err
 }

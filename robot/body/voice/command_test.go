@@ -28,9 +28,8 @@ func speak(t *testing.T, speech Synthesizer, text string) ([]int16, error) {
 // script returns a shell script as a speech command. $0 is a WAV of the given sound.
 func script(t *testing.T, source string, sound []int16) command {
 	t.Helper()
-	wav, err := pcm.EncodeWAV(sound)
 	path := filepath.Join(t.TempDir(), "sound.wav")
-	expect.NoError(t, errors.Join(err, os.WriteFile(path, wav, 0o600)))
+	expect.NoError(t, os.WriteFile(path, pcm.EncodeWAV(sound), 0o600))
 	speech, err := NewCommand([]string{"sh", "-c", source, path})
 	expect.NoError(t, err)
 	return speech.(command)

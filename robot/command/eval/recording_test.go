@@ -48,7 +48,7 @@ func (s *scripted) Reply(_ context.Context, _ model.Prompt, emit func(model.Delt
 // ask has a file for each count of utterances that the ears are to have found. All hold the question.
 func ask(t *testing.T, provider *scripted, utterances ...int) (trials []*Trial) {
 	speech := room.Visitor.MustSay(t, question)
-	wav, _ := pcm.EncodeWAV(slices.Concat(make([]int16, pcm.Rate), speech, make([]int16, pcm.Rate)))
+	wav := pcm.EncodeWAV(slices.Concat(make([]int16, pcm.Rate), speech, make([]int16, pcm.Rate)))
 	set := &Set{Dir: folder(t, map[string]string{"name.wav": string(wav)})}
 	var sounds []*Sound
 	for _, count := range utterances {

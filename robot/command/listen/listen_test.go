@@ -157,7 +157,7 @@ func TestTheEchoIsSoughtAfreshWhenAMicrophoneDies(t *testing.T) {
 
 func TestFilesThatDoNotFitArePointedOut(t *testing.T) {
 	mic, played := recording(t)
-	file, _ := pcm.EncodeWAV(mic)
+	file := pcm.EncodeWAV(mic)
 	cut, err := pcm.NewWAVReader(bytes.NewReader(file[:len(file)-2*77]))
 	if err != nil {
 		t.Fatal(err)

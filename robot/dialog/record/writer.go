@@ -61,12 +61,12 @@ func newWriter(s *library, dir string, room int64, h *beginning) (*writer, error
 	if w.textOnly {
 		names = names[len(tracks):]
 	}
-	emptyWAV, err := pcm.EncodeWAV(nil)
+	var err error
 	for i, name := range names {
 		file, failed := os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		w.outputs, err = append(w.outputs, output{bufio.NewWriterSize(file, 16<<10), file}), cmp.Or(err, failed)
 		if name != eventsFile {
-			_, _ = w.outputs[i].Write(emptyWAV)
+			_, _ = w.outputs[i].Write(pcm.EncodeWAV(nil))
 		}
 	}
 	w.put("{")

@@ -90,8 +90,8 @@ func (e *endpoint) authorization(key string) string {
 type uploading struct{ *transcribing }
 
 func (u uploading) request() (request, error) {
-	sound, err := pcm.EncodeWAV(u.speech)
-	return request{address: u.endpoint.streamingURL(u.languages, false).String(), contentType: "audio/wav", body: [][]byte{sound}}, err
+	sound := pcm.EncodeWAV(u.speech)
+	return request{address: u.endpoint.streamingURL(u.languages, false).String(), contentType: "audio/wav", body: [][]byte{sound}}, nil
 }
 
 func (u uploading) read(response *http.Response, _ *retry.Watchdog) error {

@@ -74,10 +74,6 @@ func (t *transcribing) fields() (fields [][2]string, optional []string) {
 }
 
 func (t *transcribing) request() (request, error) {
-	sound, err := pcm.EncodeWAV(t.speech)
-	if err != nil {
-		return request{}, err
-	}
 	// Writes to a bytes.Buffer cannot fail.
 	var written bytes.Buffer
 	form := multipart.NewWriter(&written)
@@ -93,7 +89,7 @@ func (t *transcribing) request() (request, error) {
 	})
 	soundAt := written.Len()
 	_ = form.Close()
-	body := [][]byte{written.Bytes()[:soundAt], sound, written.Bytes()[soundAt:]}
+	body := [][]byte{written.Bytes()[:soundAt], pcm.EncodeWAV(t.speech), written.Bytes()[soundAt:]}
 	return request{contentType: form.FormDataContentType(), body: body, optional: optional}, nil
 }
 

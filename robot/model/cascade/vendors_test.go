@@ -154,8 +154,8 @@ func TestAKeyNeverGoesToAnotherVendor(t *testing.T) {
 }
 
 func TestSeveralWAVsAreAllPlayed(t *testing.T) {
-	first, _ := pcm.EncodeWAV(utterance[:1000])
-	second, _ := pcm.EncodeWAV(utterance[1000:])
+	first := pcm.EncodeWAV(utterance[:1000])
+	second := pcm.EncodeWAV(utterance[1000:])
 	withEachDialect(t, func(r *rig) {
 		r.server.Queue(provider.Speech, raw(200, "application/octet-stream", string(first)+string(second)))
 		if got, err := r.speak("Hello."); err != nil || !slices.Equal(got, utterance) {
@@ -233,7 +233,7 @@ func TestWhatNobodyHearsEarnsNoTime(t *testing.T) {
 	} {
 		within(start+piece, provider.Chat, drip("text/event-stream", event(start), event(piece)))
 	}
-	header, _ := pcm.EncodeWAV(nil)
+	header := pcm.EncodeWAV(nil)
 	within("bytes", provider.Speech, drip("audio/wav", string(header), "x"))
 	within("samples", provider.Speech, drip("audio/wav", string(header), strings.Repeat("xx", 50)))
 	within("silence", provider.Speech, drip("audio/wav", string(header), strings.Repeat("\x00\x00", pcm.Rate/10)))

@@ -135,7 +135,7 @@ func speak(w http.ResponseWriter, request *http.Request) {
 		return
 	}
 	voice := provider.Babble(asked.Input)
-	body, _ := pcm.EncodeWAV(voice)
+	body := pcm.EncodeWAV(voice)
 	if asked.Format == "pcm" {
 		// That is played at 24 kHz, which only makes the babble quicker.
 		body = pcm.Append(nil, voice)

@@ -45,7 +45,7 @@ func TestTheGatewayGivesOnlyTheWordsThatItWasSent(t *testing.T) {
 			var body bytes.Buffer
 			form := multipart.NewWriter(&body)
 			file, _ := form.CreateFormFile("file", "turn.wav")
-			wav, _ := pcm.EncodeWAV(c.upload)
+			wav := pcm.EncodeWAV(c.upload)
 			_, _ = file.Write(wav)
 			form.Close()
 			request, response, began := httptest.NewRequest("POST", "/", &body), httptest.NewRecorder(), time.Now()

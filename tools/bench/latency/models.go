@@ -39,15 +39,11 @@ func (m *realModels) say(voice, words string) ([]int16, error) {
 
 // transcribe keeps its answer under the speech that the sound was made from.
 func (m *realModels) transcribe(speech, sound []int16) (string, error) {
-	wav, err := pcm.EncodeWAV(sound)
-	if err != nil {
-		return "", err
-	}
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	_ = form.WriteField("language", "en")
 	file, _ := form.CreateFormFile("file", "speech.wav")
-	_, _ = file.Write(wav)
+	_, _ = file.Write(pcm.EncodeWAV(sound))
 	form.Close()
 	answer, err := m.ask(pcm.Append(nil, speech), "/audio/transcriptions", form.FormDataContentType(), body.Bytes())
 	if err != nil {

@@ -56,9 +56,5 @@ func Clips(folder, pattern string, trim func([]int16) []int16) (clips []Clip, er
 
 // Save writes a WAV.
 func Save(path string, samples []int16) error {
-	file, err := pcm.EncodeWAV(samples)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, file, 0o644)
+	return os.WriteFile(path, pcm.EncodeWAV(samples), 0o644)
 }

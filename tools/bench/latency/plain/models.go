@@ -40,14 +40,10 @@ func (m models) postJSON(ctx context.Context, path string, fields map[string]any
 }
 
 func (m models) transcribe(ctx context.Context, sound []int16) (string, error) {
-	wav, err := pcm.EncodeWAV(sound)
-	if err != nil {
-		return "", err
-	}
 	var upload bytes.Buffer
 	form := multipart.NewWriter(&upload)
 	file, _ := form.CreateFormFile("file", "turn.wav")
-	_, _ = file.Write(wav)
+	_, _ = file.Write(pcm.EncodeWAV(sound))
 	form.Close()
 	answer, err := m.post(ctx, "/audio/transcriptions", form.FormDataContentType(), &upload)
 	if err != nil {
