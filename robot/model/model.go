@@ -50,14 +50,11 @@ type Listener interface {
 	// Finish returns what stands in for Transcribe of the speech, which is that utterance up to a pause. If the
 	// person goes on, so does the tape, and Finish is called again. A Listener that cannot go on ends the tape,
 	// and is given the utterance afresh.
-	Finish(speech []int16) func(context.Context) (Transcript, error)
+	Finish(speech []int16) Finisher
 }
 
-// Guesser is a Listener that has interim words, which it may yet revise.
-type Guesser interface {
-	// Guess returns them, if they cover all the speech so far.
-	Guess() (Transcript, bool)
-}
+// Finisher returns an utterance's words. Until then, it may give guess some that could yet prove wrong.
+type Finisher func(ctx context.Context, guess func(Transcript)) (Transcript, error)
 
 // Follower is a Listener whose provider keeps a copy of the conversation.
 type Follower interface {

@@ -47,23 +47,19 @@ func openCalls(session model.Session, inbox *inbox) *calls {
 }
 
 func (c *calls) transcribe(call turn.Call, speech []int16) {
-	request := func(ctx context.Context) (model.Transcript, error) { return c.session.Transcribe(ctx, speech) }
-	var guess model.Transcript
-	var guessed bool
+	request := func(ctx context.Context, _ func(model.Transcript)) (model.Transcript, error) {
+		return c.session.Transcribe(ctx, speech)
+	}
 	if c.overheard != nil {
-		if guesser, can := c.listener.(model.Guesser); can {
-			guess, guessed = guesser.Guess()
-		}
 		request = c.listener.Finish(speech)
 		if _, ended := c.overheard.Length(); ended {
 			c.overheard = nil
 		}
 	}
 	c.start(call, func(ctx context.Context) (turn.Outcome, error) {
-		if guessed {
+		transcript, err := request(ctx, func(guess model.Transcript) {
 			c.inbox.postResult(ctx, turn.Result{Call: call, Outcome: turn.Guessed{Transcript: guess}})
-		}
-		transcript, err := request(ctx)
+		})
 		return turn.Transcribed{Transcript: transcript}, err
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -52,6 +53,7 @@ type rig struct {
 	session model.Session
 	tape    *pcm.Tape
 	sound   []int16
+	guess   atomic.Pointer[string]
 }
 
 func newRig(t *testing.T, quirks standin.Quirks, stage service.Stage, languages ...string) *rig {
@@ -103,7 +105,10 @@ func (r *rig) goOn(words ...int16) {
 }
 
 func (r *rig) finish() func(context.Context) (model.Transcript, error) {
-	return r.session.(model.Listener).Finish(r.sound)
+	finish := r.session.(model.Listener).Finish(r.sound)
+	return func(ctx context.Context) (model.Transcript, error) {
+		return finish(ctx, func(guess model.Transcript) { r.guess.Store(&guess.Text) })
+	}
 }
 
 func (r *rig) want(words string, uploads int) {
@@ -140,6 +145,7 @@ func TestAWordThatAFinalizeCutsInTwoIsUploaded(t *testing.T) {
 	r := newRig(t, standin.Quirks{}, service.Stage{})
 	r.Hear = func(s standin.Stretch) string {
 		if s.From == 0 && s.Sound[len(s.Sound)-1] == 2 {
+			r.await("the stream's words were a guess", func(standin.Tally) bool { return r.guess.Load() != nil })
 			return "fifteen"
 		}
 		return [...]string{"teen", "fifth", "teen"}[s.Sound[s.From]]
@@ -159,6 +165,9 @@ func TestAWordThatAFinalizeCutsInTwoIsUploaded(t *testing.T) {
 	r.want("fifth", 0)
 	add(2, 4*frame)
 	r.want("fifteen", 1)
+	if got := *r.guess.Load(); got != "fifth teen" {
+		t.Errorf("it guessed %q", got)
+	}
 	r.begin(1)
 	r.want("fifth", 1)
 }
@@ -211,23 +220,6 @@ func TestASocketThatTimesOutIsReplaced(t *testing.T) {
 	r.SetQuirks(standin.Quirks{})
 	r.begin(1)
 	r.want("1", 0)
-}
-
-func TestInterimWordsAreGivenOnlyIfTheyCoverTheSpeech(t *testing.T) {
-	r := newRig(t, standin.Quirks{}, service.Stage{})
-	guesser := r.session.(model.Guesser)
-	r.begin(1)
-	r.tape.Add(make([]int16, 2*pause))
-	// The stand-in's first interim result needs a second of sound.
-	r.tape.MarkSpoken(pcm.Rate * 3 / 4)
-	r.await("there was a guess", func(standin.Tally) bool {
-		guess, covers := guesser.Guess()
-		return covers && guess.Text == "1"
-	})
-	r.tape.MarkSpoken(len(r.sound) + 2*pause)
-	if guess, covers := guesser.Guess(); covers {
-		t.Errorf("it gave %+v", guess)
-	}
 }
 
 func TestANoiseIsNeverSent(t *testing.T) {

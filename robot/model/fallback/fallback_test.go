@@ -36,8 +36,10 @@ func (f *fake) CanRetract() bool                   { return f.name == "a" }
 func (f *fake) Retract()                           { f.note("retracts") }
 func (f *fake) Overhear(t *pcm.Tape)               { f.note("overhears ", t != nil) }
 
-func (f *fake) Finish([]int16) func(context.Context) (model.Transcript, error) {
-	return func(ctx context.Context) (model.Transcript, error) { return f.Transcribe(ctx, nil) }
+func (f *fake) Finish([]int16) model.Finisher {
+	return func(ctx context.Context, _ func(model.Transcript)) (model.Transcript, error) {
+		return f.Transcribe(ctx, nil)
+	}
 }
 
 func (f *fake) Transcribe(_ context.Context, speech []int16) (model.Transcript, error) {
@@ -100,7 +102,7 @@ func TestTheNextGetsTheUtteranceAndTheHistoryForOneConversation(t *testing.T) {
 		r.Follow(question)
 		r.Overhear(new(pcm.Tape))
 		r.a.fault = errFatal
-		if got, err := r.Finish([]int16{7})(r.Context()); got.Text != "b[7]" || err != nil {
+		if got, err := r.Finish([]int16{7})(r.Context(), nil); got.Text != "b[7]" || err != nil {
 			t.Errorf("got %v, %v", got, err)
 		}
 		r.a.fault = nil

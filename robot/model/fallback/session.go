@@ -139,27 +139,16 @@ func (s *session) stopOverhearing() {
 	}
 }
 
-func (s *session) Guess() (model.Transcript, bool) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if guesser, can := s.current.session.(model.Guesser); can {
-		return guesser.Guess()
-	}
-	return model.Transcript{}, false
-}
-
-type finisher = func(context.Context) (model.Transcript, error)
-
-func (s *session) Finish(speech []int16) func(context.Context) (model.Transcript, error) {
+func (s *session) Finish(speech []int16) model.Finisher {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	overhearing := s.overhearing
-	var finish finisher
+	var finish model.Finisher
 	if overhearing != nil {
 		finish = overhearing.listener.Finish(speech)
 	}
-	return func(ctx context.Context) (model.Transcript, error) {
-		return s.transcribe(ctx, speech, overhearing, finish)
+	return func(ctx context.Context, guess func(model.Transcript)) (model.Transcript, error) {
+		return s.transcribe(ctx, speech, overhearing, func() (model.Transcript, error) { return finish(ctx, guess) })
 	}
 }
 
@@ -168,10 +157,12 @@ func (s *session) Transcribe(ctx context.Context, speech []int16) (model.Transcr
 }
 
 // transcribe uses finish for the member that overheard the speech, and sends any other member the whole of it.
-func (s *session) transcribe(ctx context.Context, speech []int16, overheard *memberSession, finish finisher) (transcript model.Transcript, err error) {
+func (s *session) transcribe(
+	ctx context.Context, speech []int16, overheard *memberSession, finish func() (model.Transcript, error),
+) (transcript model.Transcript, err error) {
 	err = s.try(ctx, func(on *memberSession) (_ bool, err error) {
 		if on == overheard {
-			transcript, err = finish(ctx)
+			transcript, err = finish()
 		} else {
 			transcript, err = on.session.Transcribe(ctx, speech)
 		}

@@ -47,23 +47,23 @@ func (s *session) Overhear(tape *pcm.Tape) {
 	}
 }
 
-func (s *session) Finish([]int16) func(context.Context) (model.Transcript, error) {
+func (s *session) Finish([]int16) model.Finisher {
 	u := s.overheard
 	s.overheard = nil
 	return s.finish(u)
 }
 
 func (s *session) Transcribe(ctx context.Context, speech []int16) (model.Transcript, error) {
-	return s.finish(s.listen(pcm.NewTape(speech)))(ctx)
+	return s.finish(s.listen(pcm.NewTape(speech)))(ctx, nil)
 }
 
-func (s *session) finish(u *listening) func(context.Context) (model.Transcript, error) {
+func (s *session) finish(u *listening) model.Finisher {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.finished = u
 	u.tape.End()
 	u.dog.Start()
-	return func(ctx context.Context) (model.Transcript, error) {
+	return func(ctx context.Context, _ func(model.Transcript)) (model.Transcript, error) {
 		select {
 		case <-u.done:
 			return u.transcript, u.err

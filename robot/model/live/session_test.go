@@ -21,7 +21,7 @@ func TestItConnectsAtTheStartAndKeepsWhatIsSaidMeanwhile(t *testing.T) {
 		r.session.Overhear(tape)
 		time.Sleep(2 * defaultTimeout)
 		tape.Add(sound("lo"))
-		if got, err := r.session.Finish(nil)(r.Context()); got.Text != "Hello" || err != nil {
+		if got, err := r.session.Finish(nil)(r.Context(), nil); got.Text != "Hello" || err != nil {
 			t.Fatal(got, err)
 		}
 		r.follow(person("Hello"), r.answer(person("Hello")))

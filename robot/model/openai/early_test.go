@@ -36,7 +36,8 @@ func (t *talk) pause(words string) func(context.Context) (model.Transcript, erro
 	tape := new(pcm.Tape)
 	tape.Add(provider.Babble("Hi"))
 	t.Overhear(tape)
-	return t.Finish(nil)
+	finish := t.Finish(nil)
+	return func(ctx context.Context) (model.Transcript, error) { return finish(ctx, nil) }
 }
 
 func (t *talk) say(words string) {

@@ -3,7 +3,7 @@ package stream
 import (
 	"context"
 	"errors"
-	"slices"
+	"sync"
 	"time"
 
 	"natter/robot/audio/pcm"
@@ -39,8 +39,8 @@ type Config struct {
 	Lost   func(error)
 }
 
-// Listener is a model.Listener and a model.Guesser, for one conversation. Each utterance has a socket of its own, which
-// is opened ahead of it. So words that come late cannot join the next.
+// Listener is a model.Listener, for one conversation. Each utterance has a socket of its own, which is opened
+// ahead of it. So words that come late cannot join the next.
 type Listener struct {
 	config Config
 	stop   func()
@@ -77,41 +77,63 @@ func (l *Listener) Overhear(tape *pcm.Tape) {
 	})
 }
 
-// Guess returns the words so far, final or not, if they cover the speech.
-func (l *Listener) Guess() (model.Transcript, bool) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	u := l.current
-	if u == nil || u.lost || u.interim.Text == "" || pcm.Count(u.interim.End) < u.tape.Spoken() {
-		return model.Transcript{}, false
-	}
-	return Join(append(slices.Clone(u.finals), u.interim)...), true
-}
-
 // Finish asks for the final words at once. The function that it returns must be called.
-func (l *Listener) Finish(speech []int16) func(context.Context) (model.Transcript, error) {
-	u, asked := l.current, time.Now()
-	var whole bool
-	l.mutex.Update(func() { whole = u != nil && !u.isTorn() })
-	if !whole {
-		return func(ctx context.Context) (model.Transcript, error) { return l.config.Upload(ctx, speech) }
+func (l *Listener) Finish(speech []int16) model.Finisher {
+	u := l.current
+	if u == nil {
+		return func(ctx context.Context, _ func(model.Transcript)) (model.Transcript, error) {
+			return l.config.Upload(ctx, speech)
+		}
 	}
 	if length, _ := u.tape.Length(); length < len(speech) {
 		u.tape.Add(speech[length:])
 	}
-	spoken := u.tape.Spoken()
-	l.mutex.Update(func() { u.ask(len(speech)) })
-	return func(ctx context.Context) (model.Transcript, error) {
-		var words model.Transcript
-		var heard, late bool
+	l.mutex.Lock()
+	interim, covers := u.guess()
+	l.mutex.Unlock()
+	finalWords, torn := l.finalize(u, len(speech))
+	return func(ctx context.Context, guess func(model.Transcript)) (model.Transcript, error) {
+		if covers {
+			guess(interim)
+		}
+		if !torn {
+			if words, heard := finalWords(ctx); heard || ctx.Err() != nil {
+				return words, ctx.Err()
+			}
+			return l.config.Upload(ctx, speech)
+		}
+		// Most tears do no harm, so the stream's words are a good guess until the upload's come.
+		var guessing sync.WaitGroup
+		defer guessing.Wait()
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		guessing.Go(func() {
+			if words, heard := finalWords(ctx); heard {
+				guess(words)
+			}
+		})
+		return l.config.Upload(ctx, speech)
+	}
+}
+
+// finalize asks for the words of so many samples, and returns what waits for them.
+func (l *Listener) finalize(u *utterance, samples int) (_ func(context.Context) (_ model.Transcript, heard bool), torn bool) {
+	asked, spoken := time.Now(), u.tape.Spoken()
+	l.mutex.Update(func() {
+		u.followPause()
+		u.ask(samples)
+		torn = u.torn
+	})
+	return func(ctx context.Context) (words model.Transcript, heard bool) {
+		var late bool
 		err := l.mutex.Await(ctx, func(now time.Time) (bool, time.Time) {
 			limit, covered := patience, spoken > 0 && u.finalTo >= spoken
 			if covered {
 				limit = grace
 			}
 			late = !now.Before(asked.Add(limit))
-			heard = u.finalTo >= len(speech)-rounding || late && covered
-			return heard || late || u.lost || u.torn, asked.Add(limit)
+			heard = u.finalTo >= samples-rounding || late && covered
+			return heard || late || u.lost, asked.Add(limit)
 		})
 		if err == nil && late && !heard {
 			l.lose(u, errSilent)
@@ -123,11 +145,8 @@ func (l *Listener) Finish(speech []int16) func(context.Context) (model.Transcrip
 				words.Streamed = true
 			}
 		})
-		if err != nil || heard {
-			return words, err
-		}
-		return l.config.Upload(ctx, speech)
-	}
+		return words, heard
+	}, torn
 }
 
 // lose leaves an utterance to be uploaded, unless it is no longer wanted.

@@ -2,8 +2,10 @@ package stream
 
 import (
 	"errors"
+	"slices"
 
 	"natter/robot/audio/pcm"
+	"natter/robot/model"
 )
 
 // These are in samples.
@@ -50,23 +52,20 @@ func (u *utterance) ask(to int) {
 	u.awaited++
 }
 
-// isTorn follows the pause in which the last Finalize was asked for.
-func (u *utterance) isTorn() bool {
+// followPause follows the pause in which the last Finalize was asked for.
+func (u *utterance) followPause() {
 	switch spoken := u.tape.Spoken(); {
 	case u.pausedAt == 0:
 	case spoken <= u.askedTo+rounding:
 		u.pausedAt = spoken
 	default:
-		u.torn, u.pausedAt = spoken-u.pausedAt <= wordGap, 0
+		u.torn, u.pausedAt = u.torn || spoken-u.pausedAt <= wordGap, 0
 	}
-	return u.torn
 }
 
 // next returns how far the sound should be sent, and whether a Finalize follows it.
 func (u *utterance) next() (to int, finalize bool) {
-	if u.isTorn() {
-		return 0, false
-	}
+	u.followPause()
 	if u.askedTo > u.finalizedAt {
 		return u.askedTo, true
 	}
@@ -75,6 +74,14 @@ func (u *utterance) next() (to int, finalize bool) {
 		return min(spoken+tail, length), false
 	}
 	return 0, false
+}
+
+// guess returns the words so far, final or not, if they cover the speech.
+func (u *utterance) guess() (_ model.Transcript, covers bool) {
+	if u.lost || u.interim.Text == "" || pcm.Count(u.interim.End) < u.tape.Spoken() {
+		return model.Transcript{}, false
+	}
+	return Join(append(slices.Clone(u.finals), u.interim)...), true
 }
 
 func (u *utterance) take(r Result) error {

@@ -266,7 +266,7 @@ func TestAnUtteranceIsHeardWhileItIsSpoken(t *testing.T) {
 		follower.Overhear(tape)
 		c.Until("a connection", func() bool { return c.server.Connections() > 0 })
 		tape.Add(speech[len(speech)/2:])
-		if whole, err := follower.Finish(speech)(c.Context()); whole.Text != "true" || err != nil {
+		if whole, err := follower.Finish(speech)(c.Context(), nil); whole.Text != "true" || err != nil {
 			c.Errorf("got %v, %v", whole, err)
 		}
 	})

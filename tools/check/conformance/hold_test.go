@@ -54,7 +54,7 @@ func TestAHoldOrAReleaseLosesNoUtteranceThatIsUnderWay(t *testing.T) {
 			c.prompt.Held = held
 			c.remember()
 			tape.Add(speech[len(speech)/2:])
-			if heard, err := listener.Finish(speech)(c.Context()); err != nil || heard.Text != "Hello." {
+			if heard, err := listener.Finish(speech)(c.Context(), nil); err != nil || heard.Text != "Hello." {
 				c.Errorf("with held %v, it heard %q: %v", held, heard.Text, err)
 			}
 		}
