@@ -24,7 +24,7 @@ func (r Robot) job(c config.Conversation, person string) loop.Job {
 		Turn: turn.Config{
 			Language: c.Language, OtherLanguages: c.OtherLanguages(), Greeting: c.Greeting, Limits: r.Settings.Limits,
 			StaysAfterGoodbye: !c.EndOnGoodbye, Nudge: c.Nudge, Rate: c.Rate, Muted: tuning.Muted(), Written: r.Settings.Typed(),
-			Early: r.Settings.EarlyStart,
+			Early: r.Settings.EarlyStart, ShortFirstLine: true,
 			// A model with a voice of its own would say the judge's mark aloud.
 			Judge: !r.Settings.UsesRealtime(),
 		},

@@ -14,7 +14,7 @@ import (
 
 const (
 	memoryMagic   = "natter ears"
-	memoryVersion = 3
+	memoryVersion = 4
 )
 
 // ErrOtherEars means that a memory was saved by another version of the ears, which would decide differently.

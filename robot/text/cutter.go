@@ -24,8 +24,8 @@ type cutter struct {
 	mixture *mixture // nil if there is one language
 	room    int      // characters left for the reply
 	spoke   bool
-	// eager lets the first line end before its sentence is certain to.
-	eager bool
+	// leastFirst, unless it is zero, lets a first line of that weight end before its sentence is certain to.
+	leastFirst int
 
 	held    []rune
 	scanned int        // no sentence ends within held[:scanned]
@@ -93,7 +93,7 @@ func needsSpace(before, after rune) bool {
 func (c *cutter) scan(ended bool) {
 	for c.room > 0 && c.scanned < len(c.held) {
 		a := lookahead{runes: c.held[c.scanned:], ended: ended}
-		endsFirst := c.eager && !c.spoke && c.rules.endsFirstLine(c.held[:c.scanned], &a)
+		endsFirst := c.leastFirst > 0 && !c.spoke && c.rules.endsFirstLine(c.held[:c.scanned], &a, c.leastFirst)
 		switch r := c.held[c.scanned]; {
 		case r == '\n':
 			c.release(c.scanned)

@@ -9,8 +9,8 @@ import (
 
 const (
 	// minFirstLine takes about a second to say, in which the rest can arrive. A lone "Well," would be
-	// followed by a gap.
-	minFirstLine = 3 * wholeWord
+	// followed by a gap, but shortFirstLine is enough for "Of course,".
+	minFirstLine, shortFirstLine = 3 * wholeWord, 2 * wholeWord
 	// After an ordinary word these marks always make a pause, so there is no need to see what follows them.
 	plainCommas, plainStops = ",،", "!?" + firmStops
 )
@@ -18,8 +18,11 @@ const (
 // EndsInClause reports whether a line stops in the middle of its sentence.
 func EndsInClause(line string) bool { return strings.ContainsRune(clauseMarks, finalRune(line)) }
 
+// AllowShortFirstLine lets a clause of two words be the first line. Call it before Push.
+func (s *Splitter) AllowShortFirstLine() { s.cutter.leastFirst = shortFirstLine }
+
 // endsFirstLine reports whether the first line may end at the character at the start of a. before is the text so far.
-func (r *rules) endsFirstLine(before []rune, a *lookahead) bool {
+func (r *rules) endsFirstLine(before []rune, a *lookahead, least int) bool {
 	mark := a.at(0)
 	if len(before) == 0 || !strings.ContainsRune(clauseMarks+plainStops, mark) || mayBeEnclosed(before) {
 		return false
@@ -28,7 +31,7 @@ func (r *rules) endsFirstLine(before []rune, a *lookahead) bool {
 		return endsInPlainWord(before)
 	}
 	// In a spaced language Join would add a space after a wide mark such as "，", and so change the history.
-	if weight(words(string(before))...) < minFirstLine || isWidePunctuation(mark) && !r.unspaced {
+	if weight(words(string(before))...) < least || isWidePunctuation(mark) && !r.unspaced {
 		return false
 	}
 	if (isWidePunctuation(mark) || strings.ContainsRune(plainCommas, mark)) && endsInPlainWord(before) {

@@ -5,6 +5,19 @@ import (
 	"testing"
 )
 
+func TestAShortFirstLineNeedsTwoWords(t *testing.T) {
+	short := func(l Language, maxChars int) *Splitter {
+		s := NewSplitter(l, maxChars)
+		s.AllowShortFirstLine()
+		return s
+	}
+	checkSplitsWith(t, short, []splitCase{
+		{"en", "Of course, I can. Of course, I do.", "Of course,¦I can.¦Of course, I do."},
+		{"en", "Well, I can.", "Well, I can."},
+		{"en", "About 1,200 came.", "About 1,200 came."},
+	})
+}
+
 func TestTheFirstLineMayBeAClause(t *testing.T) {
 	checkSplitsWith(t, NewSplitter, []splitCase{
 		{"en", "Paris is the capital, and it is big, too. It is old, as well.", "Paris is the capital,¦and it is big, too.¦It is old, as well."},

@@ -34,7 +34,7 @@ func NewSplitter(l Language, maxChars int) *Splitter {
 	return &Splitter{
 		maxChars: maxChars,
 		signs:    own,
-		cutter:   cutter{rules: own, room: maxChars, eager: true},
+		cutter:   cutter{rules: own, room: maxChars, leastFirst: minFirstLine},
 		rawRoom:  rawAllowance + rawBytesPerChar*int64(min(maxChars, 1<<30)),
 	}
 }
@@ -63,7 +63,7 @@ func (s *Splitter) Push(chunk string) []string {
 	chunk, s.retracted = s.reasoning.Add(chunk)
 	if s.retracted {
 		s.decoder, s.stripper = decoder{}, stripper{}
-		s.cutter = cutter{rules: s.cutter.rules, mixture: s.cutter.mixture, room: s.maxChars, eager: s.cutter.eager}
+		s.cutter = cutter{rules: s.cutter.rules, mixture: s.cutter.mixture, room: s.maxChars, leastFirst: s.cutter.leastFirst}
 	}
 	s.feed(s.decoder.push(chunk), false)
 	if s.rawRoom == 0 {

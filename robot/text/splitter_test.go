@@ -22,7 +22,7 @@ func split(l Language, maxChars int, chunks ...string) []string {
 // wholeSentences treats the first sentence as it does any other.
 func wholeSentences(l Language, maxChars int) *Splitter {
 	s := NewSplitter(l, maxChars)
-	s.cutter.eager = false
+	s.cutter.leastFirst = 0
 	return s
 }
 

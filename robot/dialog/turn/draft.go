@@ -16,7 +16,7 @@ const (
 	ShortestPause, pauseStep, longestDraftPause = 32 * time.Millisecond, 32 * time.Millisecond, 384 * time.Millisecond
 	wastePerTurn                                = 0.7
 	// Each draft uploads the whole utterance so far. Once mostSentEarly has gone, the rest waits for the endpoint.
-	mostSentEarly = 6 * time.Second
+	mostSentEarly = 12 * time.Second
 	draftPieces   = 2048
 )
 
@@ -144,7 +144,7 @@ func (m *Machine) draftAnswer(d *draft, transcript model.Transcript) {
 		Call: m.newCall(), History: c.history.asking(asked(question, m.notes), nil),
 		Abilities: m.abilities, Judge: c.judge.sits(), Language: m.config.named(language),
 	}
-	d.language, d.splitter = language, text.NewMixedSplitter(m.config.Languages(), language, m.config.Limits.ReplyChars)
+	d.language, d.splitter = language, m.newSplitter(language, m.config.Limits.ReplyChars)
 	m.emit(Draft{d.ask})
 }
 

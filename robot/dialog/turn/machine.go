@@ -50,6 +50,8 @@ type Config struct {
 	Early bool `record:"early"`
 	// Judge lets the model say, in such a start, that the person has not finished. It needs a model that answers in text.
 	Judge bool `record:"judge"`
+	// ShortFirstLine lets the voice start on a clause of two words. Older recordings were made without it.
+	ShortFirstLine bool `record:"short_first_line"`
 	// StaysAfterGoodbye leaves a farewell to the model, which cannot end the conversation either.
 	StaysAfterGoodbye bool `record:"stays_after_goodbye"`
 	// Nudge is the silence after which the robot prompts the person once. Zero is never.

@@ -131,7 +131,7 @@ func (m *Machine) answer() {
 
 func (m *Machine) ask() {
 	c, r := m.talk, m.talk.reply
-	r.stream = stream{splitter: text.NewMixedSplitter(m.config.Languages(), c.language, m.roomLeft()), firstLine: len(r.speech.lines)}
+	r.stream = stream{splitter: m.newSplitter(c.language, m.roomLeft()), firstLine: len(r.speech.lines)}
 	soFar, _ := m.messages(written)
 	// A briefing is to be passed on, and context is not, so the two are kept apart.
 	if len(soFar) == 0 && r.kind != briefing {
@@ -152,6 +152,14 @@ func (m *Machine) ask() {
 		r.stream.call = ask.Call
 		m.emit(ask)
 	}
+}
+
+func (m *Machine) newSplitter(language text.Language, room int) *text.Splitter {
+	splitter := text.NewMixedSplitter(m.config.Languages(), language, room)
+	if m.config.ShortFirstLine {
+		splitter.AllowShortFirstLine()
+	}
+	return splitter
 }
 
 // roomLeft returns how many more characters the reply may have.
