@@ -1,26 +1,23 @@
 // Package wake hears a wake word, with a microWakeWord model.
 package wake
 
-import "natter/robot/ears/wake/tflite"
+import "math"
 
 // Detector listens to one microphone. It is not safe for concurrent use.
 type Detector struct {
-	model  *Model
-	front  *frontEnd
-	stream *tflite.Stream
+	model       *Model
+	spectrum    *spectrum
+	plain, fast *listener
 
 	sound  [windowSize]int16
 	filled int
-	// features gathers the network's next input, and chances holds its latest answers. Both have a fixed capacity.
-	features, chances []float32
 }
 
 // NewDetector returns a detector that has heard only silence.
 func (m *Model) NewDetector() *Detector {
-	return &Detector{
-		model: m, front: newFrontEnd(), stream: m.network.NewStream(),
-		features: make([]float32, 0, m.network.InputShape[1]*bands), chances: make([]float32, 0, m.window),
-	}
+	// Models learn from brisk speech, and miss a word that a caller or a room draws out. So the second listener
+	// takes out more reverberation, and skips every fourth step.
+	return &Detector{model: m, spectrum: newSpectrum(), plain: m.newListener(0.07, 0), fast: m.newListener(0.25, 4)}
 }
 
 // Hear takes the next samples, at 16 kHz and in pieces of any size, and reports whether the wake word ended in them.
@@ -29,9 +26,10 @@ func (d *Detector) Hear(samples []int16) (fired bool) {
 	for len(samples) > 0 {
 		n := copy(d.sound[d.filled:], samples)
 		samples, d.filled = samples[n:], d.filled+n
-		if d.filled == windowSize && d.step() > d.model.cutoff {
+		if d.filled == windowSize && d.step() {
 			fired = true
-			d.forgetWords()
+			d.plain.forgetWords()
+			d.fast.forgetWords()
 		}
 	}
 	return fired
@@ -39,35 +37,27 @@ func (d *Detector) Hear(samples []int16) (fired bool) {
 
 // Reset makes the detector as new. It does not allocate.
 func (d *Detector) Reset() {
-	d.filled, d.features = 0, d.features[:0]
-	clear(d.front.noise[:])
-	d.forgetWords()
+	d.filled = 0
+	d.plain.reset()
+	d.fast.reset()
 }
 
-func (d *Detector) forgetWords() {
-	d.stream.Reset()
-	d.chances = d.chances[:0]
-}
-
-// step takes a full window of sound. It returns the mean of the network's latest answers, or 0 if there is no new mean.
-func (d *Detector) step() float32 {
-	held := len(d.features)
-	d.features = d.features[:held+bands]
-	d.front.measure(d.features[held:], &d.sound)
+// step takes a full window of sound, and reports whether the word has just ended.
+func (d *Detector) step() bool {
+	power := d.spectrum.measure(&d.sound)
 	d.filled = copy(d.sound[:], d.sound[d.model.hop:])
-	if len(d.features) < cap(d.features) {
-		return 0
-	}
-	if len(d.chances) == cap(d.chances) {
-		d.chances = append(d.chances[:0], d.chances[1:]...)
-	}
-	d.chances, d.features = append(d.chances, d.stream.Run(d.features)), d.features[:0]
-	if len(d.chances) < cap(d.chances) {
-		return 0
-	}
-	var sum float32
-	for _, chance := range d.chances {
-		sum += chance
-	}
-	return sum / float32(len(d.chances))
+	d.plain.take(power)
+	d.fast.take(power)
+	return d.model.fires(d.plain.best, d.fast.best)
+}
+
+// mostDoubtFor turns a cutoff into a limit on the product of both listeners' doubts. A power of 1 would let either wake
+// the robot, and so add up their false wakes. A power of 2 would ask as much of both, and miss what only one can hear.
+func mostDoubtFor(cutoff float32) float32 {
+	return float32(math.Pow(float64(1-cutoff), 1.5))
+}
+
+// fires takes each listener's chance. At a cutoff of 0.9, it needs 0.97 from one alone, or 0.82 from both.
+func (m *Model) fires(plain, fast float32) bool {
+	return (1-plain)*(1-fast) < m.mostDoubt
 }

@@ -15,19 +15,15 @@ const (
 	lowestHz, highestHz = 125, 7500
 )
 
-// frontEnd turns sound into the features that a model takes: the level of each mel band, over that band's recent level.
-// The original works in whole numbers. This rounds down where it does, since that decides the features of faint sound.
-type frontEnd struct {
+// spectrum is the first half of that front end. It measures the power in each mel band.
+type spectrum struct {
 	fft     *dsp.FFT
 	window  [windowSize]int32
 	filters [bands]filter
-	gain    *curve
-	log     *curve
 
 	signal [fftSize]float32
 	re, im [fftSize / 2]float32
-	// noise follows each band's level, with 10 more bits.
-	noise [bands]uint32
+	power  [bands]float32
 }
 
 // filter is a triangle over some bins of the spectrum.
@@ -36,52 +32,65 @@ type filter struct {
 	weights []float32
 }
 
-func newFrontEnd() *frontEnd {
-	f := &frontEnd{fft: dsp.NewFFT(fftSize), gain: newCurve(gainFor), log: newCurve(func(x float64) float64 { return 64 * math.Log(8*x) })}
-	for i := range f.window {
-		f.window[i] = int32(math.Round(2048 * (1 - math.Cos(2*math.Pi*(float64(i)+0.5)/windowSize))))
+func newSpectrum() *spectrum {
+	s := &spectrum{fft: dsp.NewFFT(fftSize)}
+	for i := range s.window {
+		s.window[i] = int32(math.Round(2048 * (1 - math.Cos(2*math.Pi*(float64(i)+0.5)/windowSize))))
 	}
 	mel := func(hz float64) float64 { return math.Log1p(hz / 700) }
-	for bin := range f.re {
+	for bin := range s.re {
 		place := (bands + 1) * (mel(float64(bin)*pcm.Rate/fftSize) - mel(lowestHz)) / (mel(highestHz) - mel(lowestHz))
-		for band := range f.filters {
-			if filter, weight := &f.filters[band], float32(1-math.Abs(place-float64(band+1))); weight > 0 {
+		for band := range s.filters {
+			if filter, weight := &s.filters[band], float32(1-math.Abs(place-float64(band+1))); weight > 0 {
 				filter.first, filter.weights = bin-len(filter.weights), append(filter.weights, weight)
 			}
 		}
 	}
-	return f
+	return s
 }
 
-// measure writes the features of one window of sound.
-func (f *frontEnd) measure(features []float32, sound *[windowSize]int16) {
+// measure takes one window of sound. Its result lasts until the next call.
+func (s *spectrum) measure(sound *[windowSize]int16) *[bands]float32 {
 	for i, sample := range sound {
-		f.signal[i] = float32(int32(sample) * f.window[i] >> 12)
+		s.signal[i] = float32(int32(sample) * s.window[i] >> 12)
 	}
-	re, im := f.re[:], f.im[:]
-	f.fft.Forward(re, im, f.signal[:])
+	re, im := s.re[:], s.im[:]
+	s.fft.Forward(re, im, s.signal[:])
 	dsp.Multiply(re, re, re)
 	dsp.Multiply(im, im, im)
 	dsp.AddScaled(re, im, 1)
-	for band := range f.filters {
-		filter := &f.filters[band]
-		power := dsp.Dot(filter.weights, re[filter.first:])
-		// The original's filters multiply the power by 4096, and its FFT divides the amplitude by 512.
-		features[band] = f.normalise(band, uint32(int32(float32(math.Sqrt(float64(power)))/8)))
+	for band := range s.filters {
+		filter := &s.filters[band]
+		s.power[band] = dsp.Dot(filter.weights, re[filter.first:])
 	}
+	return &s.power
 }
 
-// normalise takes the steady noise out of a band's level, divides by that noise, and returns the logarithm.
-func (f *frontEnd) normalise(band int, level uint32) float32 {
+// normaliser is the second half. It makes the features that a model takes: each band's level, over its recent level.
+// The original works in whole numbers. This rounds down where it does, since that decides the features of faint sound.
+type normaliser struct {
+	gain, log *curve
+	// noise follows each band's level, with 10 more bits.
+	noise [bands]uint32
+}
+
+func newNormaliser() *normaliser {
+	return &normaliser{gain: newCurve(gainFor), log: newCurve(func(x float64) float64 { return 64 * math.Log(8*x) })}
+}
+
+// feature takes the steady noise out of a band's level, divides by that noise, and returns the logarithm.
+func (n *normaliser) feature(band int, power float32) float32 {
+	// The original's filters multiply the power by 4096, and its FFT divides the amplitude by 512.
+	level := uint32(int32(float32(math.Sqrt(float64(power))) / 8))
 	// These are fractions of 14 bits: even bands follow at 0.025 a step and odd ones at 0.06, and 0.05 of a level is always left.
 	const whole, left = 1 << 14, 819
 	rate := [2]uint32{409, 983}[band&1]
 	fine := level << 10
-	noise := uint32((uint64(fine)*uint64(rate) + uint64(f.noise[band])*uint64(whole-rate)) / whole)
-	f.noise[band] = noise
+	noise := uint32((uint64(fine)*uint64(rate) + uint64(n.noise[band])*uint64(whole-rate)) / whole)
+	n.noise[band] = noise
 	level = max((fine-min(noise, fine))>>10, level*left/whole)
 
-	ratio := uint32(uint64(level) * uint64(uint32(int32(f.gain.at(noise)+0.5))) >> 6)
+	ratio := uint32(uint64(level) * uint64(uint32(int32(n.gain.at(noise)+0.5))) >> 6)
 	// A ratio below 2, which has 12 bits of fraction, is squashed.
 	if ratio < 2<<12 {
 		ratio = ratio * ratio >> 20
@@ -91,7 +100,7 @@ func (f *frontEnd) normalise(band int, level uint32) float32 {
 	if ratio == 0 {
 		return 0
 	}
-	return float32(int32(f.log.at(ratio)+0.5)) / 25.6
+	return float32(int32(n.log.at(ratio)+0.5)) / 25.6
 }
 
 // gainFor is a power law. Like the original, it takes a parabola through the ends and the middle of each octave.

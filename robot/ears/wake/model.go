@@ -31,9 +31,10 @@ type Model struct {
 	network *tflite.Network
 	// hop counts the samples from one set of features to the next.
 	hop int
-	// The word is heard when the mean of the last window answers is above cutoff.
+	// A listener's chance is the mean of its last window answers.
 	window int
-	cutoff float32
+	// mostDoubt comes from the manifest's cutoff.
+	mostDoubt float32
 }
 
 // Load reads a manifest, and the .tflite file that it names. An error names the file at fault and the cure.
@@ -44,14 +45,25 @@ func Load(manifestPath string) (*Model, error) {
 	}
 	path := m.networkPath(filepath.Dir(manifestPath))
 	network, err := readNetwork(path)
-	// Some networks fire as they start, before their memory has filled. Three seconds of silence fill it.
-	if err == nil && network.Settle(3000/m.Micro.StepMS/network.InputShape[1]) > m.Micro.Cutoff {
-		err = errors.New("it hears its word in silence. Raise probability_cutoff, or use another model")
+	model := &Model{
+		Phrase: m.Phrase, network: network, hop: m.Micro.StepMS * pcm.Rate / 1000, window: m.Micro.Window, mostDoubt: mostDoubtFor(m.Micro.Cutoff),
+	}
+	if err == nil {
+		err = model.settle()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %q, the model that %s names: %w", path, filepath.Base(manifestPath), err)
 	}
-	return &Model{Phrase: m.Phrase, network: network, hop: m.Micro.StepMS * pcm.Rate / 1000, window: m.Micro.Window, cutoff: m.Micro.Cutoff}, nil
+	return model, nil
+}
+
+// settle fills the network's memory with three seconds of silence, since some networks fire before it has filled.
+func (m *Model) settle() error {
+	chance := m.network.Settle(3 * pcm.Rate / m.hop / m.network.InputShape[1])
+	if m.fires(chance, chance) {
+		return errors.New("it hears its word in silence. Raise probability_cutoff, or use another model")
+	}
+	return nil
 }
 
 func readNetwork(path string) (*tflite.Network, error) {

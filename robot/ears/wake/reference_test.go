@@ -79,9 +79,11 @@ func TestAgreesWithTheMakersPackage(t *testing.T) {
 	}
 
 	theirs := slices.Concat(want.Features...)
-	front, ours := newFrontEnd(), make([]float32, len(theirs))
+	spectrum, normaliser, ours := newSpectrum(), newNormaliser(), make([]float32, len(theirs))
 	for i := range want.Features {
-		front.measure(ours[i*bands:], (*[windowSize]int16)(sound[i*pcm.Rate/100:]))
+		for band, power := range spectrum.measure((*[windowSize]int16)(sound[i*pcm.Rate/100:])) {
+			ours[i*bands+band] = normaliser.feature(band, power)
+		}
 	}
 	// Features run from 0 to 26, and a network takes them in steps of 0.1.
 	mean, worst := gap(ours, theirs)
