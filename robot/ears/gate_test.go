@@ -2,6 +2,7 @@ package ears
 
 import (
 	"testing"
+	"time"
 
 	"natter/robot/ears/bargein"
 )
@@ -25,6 +26,13 @@ func TestWithNoReferenceTheRobotNeverHearsItself(t *testing.T) {
 			t.Errorf("the gate's cause is %q", cause)
 		}
 	}
+}
+
+func TestMotorsDoNotOpenTheGateOnALateVoice(t *testing.T) {
+	r := newRoom(4, 12, 300)
+	r.add(1.1, r.hiss(2), 1500)
+	r.robotSays(1, say(t, robot, answer), 2300, 1.7, 1760*time.Millisecond)
+	wantKinds(t, r.listen(naoBuffer))
 }
 
 func TestTheGateOpensATailAfterTheRealEnd(t *testing.T) {

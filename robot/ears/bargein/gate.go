@@ -59,11 +59,11 @@ func (g *gate) observe(frame int64, level, loud float64, reference bool) {
 		g.soundEnd = frame
 		return
 	}
-	// Loud motors can make the voice seem to arrive early. So the lag is never taken as under half of the worst, and the
-	// tail covers the rest.
+	// Loud motors can make the voice seem to arrive early. So the lag is never taken as so far under the worst that the
+	// tail would not cover the rest, and the room's ringing.
 	lag := g.worstLag
 	if g.arrived {
-		lag = max(g.arrivedAt-g.startedAt, g.worstLag/2)
+		lag = max(g.arrivedAt-g.startedAt, g.worstLag-TailFrames/2)
 	}
 	g.soundEnd = g.endedAt + lag
 	awaited := !reference && !g.arrived && !g.unheard && frame < g.startedAt+latestFrames
