@@ -21,6 +21,8 @@ WIDEST, LEAST_TURN, NEAR = 1.0, 0.26, 0.1
 # About 45 degrees a second.
 SPEED = 0.1
 WATCH_SECONDS = 0.5
+# A voice reports its start before its sound comes. The second watch is after this.
+LAG_SECONDS = 0.4
 
 
 class Head(object):
@@ -29,8 +31,11 @@ class Head(object):
         self._give_way = give_way
         self._bearings = Bearings()
         self._conversing = self._speaking = self._locating = self._holding = False
+        self._changed_at = 0.0
         # The yaw at which to keep the head, or None if it is to look ahead and be let go.
         self._wanted = None  # type: Optional[float]
+        # Where the head was last sent, if it may still be on its way.
+        self._sent = None  # type: Optional[float]
         self._changed = threading.Event()
         # Held while the robot is changed, and for good once the bridge is leaving.
         self._working = threading.Lock()
@@ -40,6 +45,7 @@ class Head(object):
         if not conversing:
             self._wanted = None
         if (conversing, speaking) != (self._conversing, self._speaking):
+            self._changed_at = uptime()
             self._conversing, self._speaking = conversing, speaking
             self._changed.set()
 
@@ -103,16 +109,24 @@ class Head(object):
 
     def _hold(self, robot, yaw):
         # type: (Robot, float) -> None
-        """Sets out only while the robot speaks. In silence, its motor could pass for a person."""
+        """Moves only under the robot's voice.
+
+        In silence the motor may pass for a word, and the echo would move with nothing to show it.
+        """
         if not self._holding:
             self._holding = True
             robot.memory.insertData(TURNED, 1)
-        if aim(robot, yaw, lambda: not self._speaking or self._give_way()):
+        sounding = self._speaking and uptime() > self._changed_at + LAG_SECONDS
+        if self._sent is not None and not sounding and not self._give_way():
+            halt(robot, self._sent)
+        self._sent = None
+        if aim(robot, yaw, lambda: not sounding or self._give_way()):
+            self._sent = yaw if sounding else None
             awareness.stop_idling(robot, STILLED)
 
     def _let_go(self, robot):
         # type: (Robot) -> None
-        self._holding = False
+        self._holding, self._sent = False, None
         let_go(robot)
 
 
@@ -130,6 +144,14 @@ def aim(robot, yaw, give_way):
         return False
     motion.setAngles(YAW, [yaw], SPEED)
     return True
+
+
+def halt(robot, goal):
+    # type: (Robot, float) -> None
+    motion = robot.service("ALMotion")
+    yaw = poses.present(motion, YAW)[YAW[0]]
+    if abs(yaw - goal) >= NEAR:
+        motion.setAngles(YAW, [yaw], SPEED)
 
 
 def let_go(robot):

@@ -135,13 +135,28 @@ def test_it_waits_for_other_movements(nao, cause):
     assert nao.moves == [0.7]
 
 
-def test_it_waits_until_the_robot_speaks(nao):
+def test_it_waits_until_the_robots_voice_is_in_the_room(nao):
     nao.head.follow(True, False)
     nao.speak_from(0.7)
     assert nao.head.aside() and not nao.moves
     nao.head.follow(True, True)
     nao.review()
+    assert not nao.moves
+    nao.now += facing.WATCH_SECONDS
+    nao.review()
     assert nao.moves == [0.7]
+
+
+@pytest.mark.parametrize("reached, acting, moves", [
+    (0.3, False, [0.7, 0.3]), (0.7, False, [0.7]), (0.3, True, [0.7]),
+])
+def test_it_halts_on_the_way_when_the_voice_stops(nao, reached, acting, moves):
+    nao.speak_from(0.7)
+    nao.yaw, nao.acting = reached, acting
+    nao.head.follow(True, False)
+    nao.review()
+    nao.review()
+    assert nao.moves == moves
 
 
 @pytest.mark.parametrize("answers, notes", [

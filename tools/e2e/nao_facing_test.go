@@ -23,7 +23,7 @@ func (v *visit) awaitHeadAt(yaw float64) {
 func (v *visit) askFromTheLeft() {
 	v.Helper()
 	v.check(v.robot.PlaceVisitor(0.8))
-	v.ask("Can you see me over here by the window?", "Yes, I can.")
+	v.ask("Can you see me over here by the window?", "Yes, I can see you over there by the window.")
 	v.await("turn")
 }
 
