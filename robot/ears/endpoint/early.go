@@ -5,7 +5,7 @@ import "time"
 const (
 	// A pause is worth an early start at once if the networks' odds of more to come are under likelyOver. Silero lingers
 	// inside a word and between two, so its chance of speech adds up to bySilero to those odds.
-	likelyOver, bySilero = 2.3, 3.5
+	likelyOver, bySilero = 2.3, 4
 	// The networks need wordFrames of speech to go by, and the sound must have fallen to quietRatio times the room's, or it
 	// may be a last faint consonant.
 	wordFrames, quietRatio = 8, 1.4
