@@ -212,10 +212,13 @@ class Actor(object):
         steps = (poses.LOOKS if name == actions.LOOK else poses.GESTURES)[choice]
         joints = sorted(steps[0])
         poses.require_stiff(robot, joints)
-        if not joints[0].startswith("Head"):
+        neck = joints[0].startswith("Head")
+        if not neck:
             poses.require_free_arms(robot)
         self._claim(motion, joints, order)
         returns = name == actions.GESTURE and choice != actions.GESTURE_ATTEND
+        if neck:
+            self._link.send(frames.TURNING, seconds=poses.HEAD_SECONDS * (len(steps) + returns))
         poses.play(motion, steps, returns, lambda: bool(order["wanted"]))
 
     def _claim(self, motion, joints, order):

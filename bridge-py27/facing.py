@@ -18,24 +18,23 @@ TURNED, STILLED = "natter/head_turned", "natter/idle_movement_for_facing"
 YAW = ["HeadYaw"]
 # Radians. Beyond the widest, the shoulders leave the head little room to nod.
 WIDEST, LEAST_TURN, NEAR = 1.0, 0.26, 0.1
-# About 45 degrees a second.
-SPEED = 0.1
+# A share of the neck's top speed, and the radians a second that it gives.
+SPEED, PACE = 0.1, 0.75
 WATCH_SECONDS = 0.5
 # A voice reports its start before its sound comes. The second watch is after this.
 LAG_SECONDS = 0.4
 
 
 class Head(object):
-    def __init__(self, give_way):
-        # type: (Callable[[], bool]) -> None
-        self._give_way = give_way
+    def __init__(self, give_way, turning):
+        # type: (Callable[[], bool], Callable[[float], None]) -> None
+        """Before each turn, `turning` is told how many seconds it will take."""
+        self._give_way, self._turning = give_way, turning
         self._bearings = Bearings()
         self._conversing = self._speaking = self._locating = self._holding = False
         self._changed_at = 0.0
         # The yaw at which to keep the head, or None if it is to look ahead and be let go.
         self._wanted = None  # type: Optional[float]
-        # Where the head was last sent, if it may still be on its way.
-        self._sent = None  # type: Optional[float]
         self._changed = threading.Event()
         # Held while the robot is changed, and for good once the bridge is leaving.
         self._working = threading.Lock()
@@ -95,7 +94,7 @@ class Head(object):
                 self._let_go(robot)
             elif wanted is not None:
                 self._hold(robot, wanted)
-            elif aim(robot, 0.0, self._give_way):
+            elif aim(robot, 0.0, self._give_way, self._turning):
                 self._let_go(robot)
         except (Refusal, RuntimeError, AttributeError):
             robot.forget("ALMotion")
@@ -109,32 +108,29 @@ class Head(object):
 
     def _hold(self, robot, yaw):
         # type: (Robot, float) -> None
-        """Moves only under the robot's voice.
-
-        In silence the motor may pass for a word, and the echo would move with nothing to show it.
-        """
+        """Sets out only under the robot's voice, so as not to spoil a person's words."""
         if not self._holding:
             self._holding = True
             robot.memory.insertData(TURNED, 1)
-        sounding = self._speaking and uptime() > self._changed_at + LAG_SECONDS
-        if self._sent is not None and not sounding and not self._give_way():
-            halt(robot, self._sent)
-        self._sent = None
-        if aim(robot, yaw, lambda: not sounding or self._give_way()):
-            self._sent = yaw if sounding else None
+        if aim(robot, yaw, lambda: not self._sounding() or self._give_way(), self._turning):
             awareness.stop_idling(robot, STILLED)
+
+    def _sounding(self):
+        # type: () -> bool
+        return self._speaking and uptime() > self._changed_at + LAG_SECONDS
 
     def _let_go(self, robot):
         # type: (Robot) -> None
-        self._holding, self._sent = False, None
+        self._holding = False
         let_go(robot)
 
 
-def aim(robot, yaw, give_way):
-    # type: (Robot, float, Callable[[], bool]) -> bool
+def aim(robot, yaw, give_way, turning):
+    # type: (Robot, float, Callable[[], bool], Callable[[float], None]) -> bool
     """Returns False if something else has the head for now, and raises if it must not move."""
     motion = robot.service("ALMotion")
-    if abs(poses.present(motion, YAW)[YAW[0]] - yaw) < NEAR:
+    way = abs(poses.present(motion, YAW)[YAW[0]] - yaw)
+    if way < NEAR:
         return True
     if motion.moveIsActive() or not motion.areResourcesAvailable(YAW):
         return False
@@ -142,16 +138,9 @@ def aim(robot, yaw, give_way):
     poses.require_free_arms(robot)
     if give_way():  # This comes last, since an action may begin during the calls above.
         return False
+    turning(way / PACE)
     motion.setAngles(YAW, [yaw], SPEED)
     return True
-
-
-def halt(robot, goal):
-    # type: (Robot, float) -> None
-    motion = robot.service("ALMotion")
-    yaw = poses.present(motion, YAW)[YAW[0]]
-    if abs(yaw - goal) >= NEAR:
-        motion.setAngles(YAW, [yaw], SPEED)
 
 
 def let_go(robot):
@@ -166,7 +155,7 @@ def tidy(robot):
     robot.attempt(LOCALIZATION, "unsubscribe", SUBSCRIBER)
     if robot.attempt("ALMemory", "getData", TURNED):
         try:
-            aim(robot, 0.0, awareness.Tracking(robot).has_head)
+            aim(robot, 0.0, awareness.Tracking(robot).has_head, lambda seconds: None)
         except (Refusal, RuntimeError, AttributeError):
             pass  # The head stays where it is.
         let_go(robot)

@@ -43,7 +43,9 @@ class Bridge(object):
         self._speaker = playback.Speaker(link)
         self._microphones = microphones.Microphones(link)
         self._actor = acting.Actor(link, self._spawn, self._gesturing)
-        self._head = facing.Head(lambda: self._actor.wants_joints(acting.GAZE_SECONDS))
+        self._head = facing.Head(
+            lambda: self._actor.wants_joints(acting.GAZE_SECONDS),
+            lambda seconds: link.send(frames.TURNING, seconds=seconds))
         self._arms = gestures.Arms(self._actor.wants_joints, self._head.aside)
         self._loan_changed = threading.Event()
         self._voice = speech.Voice(link, self._arms, self._loan_changed.set)

@@ -19,6 +19,8 @@ SPEED, BEAT_SPEED = 0.2, 0.08
 NEAR, REACH_SECONDS = 0.2, 4.0
 # Well within a nod, so that a head that is held does not pass.
 HEAD_NEAR = 0.1
+# About how long the head takes from one pose to the next.
+HEAD_SECONDS = 0.8
 DWELL_SECONDS, POLL_SECONDS = 0.3, 0.05
 UPRIGHT = ("Standing", "Crouching", "Sitting", "SittingOnChair")
 # From any other family, NAO's way to these postures may lead up onto its feet.

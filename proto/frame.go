@@ -50,6 +50,7 @@ const (
 	TypeRefused  Type = 41
 	TypeTuned    Type = 42
 	TypePeople   Type = 44
+	TypeTurning  Type = 45
 )
 
 // Encode returns the frame for a message.

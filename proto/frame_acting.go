@@ -61,6 +61,14 @@ type Face struct {
 	Ended float64 `json:"ended"`
 }
 
+// Turning says that the neck's motor is about to run for so long.
+type Turning struct {
+	Seconds float64 `json:"seconds"`
+}
+
+// Type is TypeTurning.
+func (Turning) Type() Type { return TypeTurning }
+
 // Type is TypeFace.
 func (Face) Type() Type { return TypeFace }
 

@@ -55,6 +55,7 @@ func TestGoldenFrames(t *testing.T) {
 		"renew":     Renew{ID: 8, Seconds: 0.25},
 		"listen":    Listen{Microphones: []int{AllMicrophones, 2}},
 		"tuned":     Tuned{Text: "busy"},
+		"turning":   Turning{Seconds: 1.5},
 		"people":    People{People: []Person{{ID: 7, X: 1.25, Y: -0.5}}},
 		"refused":   Refused{Microphone: 3, Text: "busy"},
 		"face":      Face{Began: 2.5, Ended: 0.5},

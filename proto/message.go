@@ -179,6 +179,7 @@ var decoders = map[Type]func([]byte) (Message, error){
 	TypeRefused:   decode[Refused],
 	TypeTuned:     decode[Tuned],
 	TypePeople:    decode[People],
+	TypeTurning:   decode[Turning],
 }
 
 // Decode returns the message in any frame but audio, play and pixels.

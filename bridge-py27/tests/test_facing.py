@@ -17,11 +17,11 @@ class Nao(object):
 
     def __init__(self, monkeypatch, from_torso=False):
         self.memory, self.notes, self.from_torso = self, {}, from_torso
-        self.yaw, self.moves, self.now = 0.0, [], 100.0
+        self.yaw, self.moves, self.warnings, self.now = 0.0, [], [], 100.0
         self.acting = self.walking = self.booked = self.limp = False
         self.answers = {"getBackgroundStrategy": awareness.IDLING, "systemVersion": "2.8.7.4"}
         monkeypatch.setattr(facing, "uptime", lambda: self.now)
-        self.head = facing.Head(lambda: self.acting)
+        self.head = facing.Head(lambda: self.acting, self.warnings.append)
         self.head.follow(True, True)
         self.review()
 
@@ -141,22 +141,10 @@ def test_it_waits_until_the_robots_voice_is_in_the_room(nao):
     assert nao.head.aside() and not nao.moves
     nao.head.follow(True, True)
     nao.review()
-    assert not nao.moves
+    assert not nao.moves and not nao.warnings
     nao.now += facing.WATCH_SECONDS
     nao.review()
-    assert nao.moves == [0.7]
-
-
-@pytest.mark.parametrize("reached, acting, moves", [
-    (0.3, False, [0.7, 0.3]), (0.7, False, [0.7]), (0.3, True, [0.7]),
-])
-def test_it_halts_on_the_way_when_the_voice_stops(nao, reached, acting, moves):
-    nao.speak_from(0.7)
-    nao.yaw, nao.acting = reached, acting
-    nao.head.follow(True, False)
-    nao.review()
-    nao.review()
-    assert nao.moves == moves
+    assert nao.moves == [0.7] and nao.warnings == [pytest.approx(0.7 / facing.PACE)]
 
 
 @pytest.mark.parametrize("answers, notes", [

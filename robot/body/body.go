@@ -47,6 +47,8 @@ type Waiter interface {
 type Facer interface {
 	// Face says how long ago a person began and ended speaking, with the robot silent. Zeros mean nobody.
 	Face(began, ended time.Duration)
+	// Turning reports whether the neck's motor may be in the newest sound.
+	Turning() bool
 }
 
 // MaxQueuedLines bounds a voice's queue.

@@ -76,10 +76,10 @@ type Ears struct {
 	loudness  speech.Loudness
 	segmenter endpoint.Segmenter
 	// cancelled and moment are what the stages made of the newest frame.
-	cancelled *echo.Frame
-	moment    endpoint.Moment
-	crowd     crowd
-	wheels    speech.Wheels
+	cancelled    *echo.Frame
+	moment       endpoint.Moment
+	crowd        crowd
+	wheels, neck speech.Wheels
 	// voiceEvidence is the running evidence of a voice while the wheels turn.
 	voiceEvidence float32
 	// shed counts the stages that were dropped to save time: the canceller, and then the detector.
@@ -177,7 +177,7 @@ func (e *Ears) judge() {
 	now.Floor = e.fans.Level()
 	if e.shed < 2 {
 		m.Chances = e.detector.Judge(speech.Sound{
-			Echo: e.cancelled, Fans: e.fans, Heard: now.Heard, Floor: now.Floor, EchoAge: m.EchoAge, Robot: robot, Wheels: e.wheels,
+			Echo: e.cancelled, Fans: e.fans, Heard: now.Heard, Floor: now.Floor, EchoAge: m.EchoAge, Robot: robot, Wheels: e.motors(),
 			Capturing: e.segmenter.Capturing(),
 		})
 	} else {

@@ -20,6 +20,22 @@ func (e *Ears) SetWheels(steady time.Duration, turning bool) {
 	e.wheels = speech.Wheels{Turning: turning, Steady: steady}
 }
 
+// SetTurning says whether the head is turning.
+func (e *Ears) SetTurning(turning bool) {
+	if turning != e.neck.Turning {
+		e.neck = speech.Wheels{Turning: turning}
+	}
+}
+
+// motors gives the neck to the networks as they know wheels, since its whine can start like a word.
+func (e *Ears) motors() speech.Wheels {
+	if e.wheels.Turning || !e.neck.Turning {
+		return e.wheels
+	}
+	e.neck.Steady += frameTime
+	return e.neck
+}
+
 // VoiceWhileMoving reports whether the wheels turn, and the newest frames may hold anybody's voice.
 func (e *Ears) VoiceWhileMoving() bool {
 	return e.wheels.Turning && e.voiceEvidence > stopEvidence

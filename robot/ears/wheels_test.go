@@ -43,6 +43,24 @@ func TestAVoiceStopsTheWheelsAndARoutesMotorsDoNot(t *testing.T) {
 	t.Error("the voice was never noticed")
 }
 
+func TestAnExpectedNeckIsNotAPersonButAVoiceOverItIs(t *testing.T) {
+	const turns = 2.0
+	whine := make([]float64, 3*pcm.Rate)
+	for i := range whine {
+		at := float64(i) / pcm.Rate
+		for k := 1.0; k <= 5; k++ {
+			whine[i] += math.Sin(k*(2*math.Pi*620*at+3*math.Sin(2*math.Pi*7*at))) / k
+		}
+	}
+	for expected, onset := range map[bool]float64{false: turns, true: turns + 1} {
+		r := newRoom(1, 6, 250)
+		r.add(turns, whine, 700)
+		r.add(turns+1, say(t, person, question), 1800)
+		r.cues = append(r.cues, cue{turns - 0.1, func(e *Ears) { e.SetTurning(expected) }})
+		wantBetween(t, "the first onset", r.listen(frameSize)[0].At, onset, onset+0.5)
+	}
+}
+
 func TestTheVoiceDeafensUntilItsEchoIsCancelled(t *testing.T) {
 	r := newRoom(1, 6, 250)
 	r.robotPlays(1, say(t, "en-us", "Off I go across the room and past the table to the far window where the sun comes in."), 4000, 0.1)

@@ -37,8 +37,7 @@ func TestANAOConversesThroughEachTransport(t *testing.T) {
 	t.Parallel()
 	for _, transport := range transports.All {
 		t.Run(transport.Name, func(t *testing.T) {
-			// This transcriber hears the last question in any sound, so the neck must turn quietly.
-			v := newBootedVisit(t, provider.Local, nao.Options{MotorLevel: 1})
+			v := newBootedVisit(t, provider.Local, nao.Options{})
 			standIn, words := v.realtimeStandIn(transport)
 			script := standIn.Script()
 			calls := []realtime.Call{{Name: "look", Arguments: `{"direction":"left"}`}}

@@ -30,3 +30,8 @@ func (l *Loop) face(began, ended time.Duration) {
 		head.Face(began, ended)
 	}
 }
+
+func (l *Loop) headTurning() bool {
+	head, can := l.config.Body.(body.Facer)
+	return can && head.Turning()
+}

@@ -17,6 +17,8 @@ type head struct {
 	began []time.Duration
 }
 
+func (*head) Turning() bool { return false }
+
 func (h *head) Face(began, _ time.Duration) { h.began = append(h.began, began) }
 func (*head) Lag() time.Duration            { return time.Second }
 

@@ -135,7 +135,7 @@ func stopwatch() func() time.Duration {
 }
 
 func (l *Loop) take(in *input) {
-	l.current = core.Input{At: in.at, Lag: l.config.Body.Lag() + l.inbox.array.Lag()}
+	l.current = core.Input{At: in.at, Lag: l.config.Body.Lag() + l.inbox.array.Lag(), Turning: l.headTurning()}
 	switch in.event.(type) {
 	case nil:
 		l.hear(in)

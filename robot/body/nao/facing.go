@@ -12,6 +12,12 @@ func (r *robot) Face(began, ended time.Duration) {
 	r.post(func(s *sound) { s.link.send(proto.Face{Began: began.Seconds(), Ended: ended.Seconds()}) })
 }
 
+// Turning implements body.Facer.
+func (r *robot) Turning() bool {
+	until := r.turningUntil.Load()
+	return until != nil && time.Now().Before(*until)
+}
+
 // noteFacing tells the doctor what turns the head to a speaker.
 func noteFacing(notes health.Notes, turner string) {
 	switch turner {

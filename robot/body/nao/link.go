@@ -194,6 +194,9 @@ func (l *link) handle(kind proto.Type, payload []byte) error {
 		if sensor, known := sensors[message.Sensor]; known {
 			l.senses.Touched(sensor)
 		}
+	case proto.Turning:
+		until := time.Now().Add(time.Duration(message.Seconds*float64(time.Second)) + microphoneLag)
+		l.robot.turningUntil.Store(&until)
 	case proto.People:
 		l.senses.Saw(viewOf(message))
 	case proto.Speech:

@@ -40,6 +40,8 @@ type robot struct {
 	changed  wait.Signal
 	pipeline atomic.Pointer[pipeline]
 	ownBase  ownBase
+	// turningUntil is when the neck's motor will have left the microphones' sound.
+	turningUntil atomic.Pointer[time.Time]
 
 	tuning atomic.Pointer[body.Tuning]
 	// installed is empty until a bridge is ready. volumeRefused is why NAOqi last kept its own volume.

@@ -97,6 +97,12 @@ func (s *Switch) Face(began, ended time.Duration) {
 	}
 }
 
+// Turning implements body.Facer.
+func (s *Switch) Turning() bool {
+	robot, can := s.robot.(body.Facer)
+	return can && robot.Turning()
+}
+
 // HeardNoWords implements body.Talkback.
 func (s *Switch) HeardNoWords() {
 	if owner := s.owner.Load(); owner != nil && owner.byButton {

@@ -24,7 +24,9 @@ type Input struct {
 	Shed int
 	// EchoMoved says that the microphones have changed since the last samples.
 	EchoMoved bool
-	Button    body.Button
+	// Turning says that the neck's motor may be in them.
+	Turning bool
+	Button  body.Button
 }
 
 // Core gives each input to the ears or the machine, and passes on the effects. One goroutine must own it.
@@ -82,6 +84,7 @@ func (c *Core) Take(in *Input) {
 		c.Ears.Shed(in.Shed)
 		c.Ears.ExpectLag(in.Lag)
 		c.Ears.SetWheels(c.Machine.Steady(c.now))
+		c.Ears.SetTurning(in.Turning)
 		c.Ears.Hear(in.Samples, c.decide)
 		c.followPause()
 		if c.Ears.VoiceWhileMoving() {

@@ -33,7 +33,7 @@ type entry struct {
 	what                 any
 	track, shed, samples int
 	button               body.Button
-	echoMoved            bool
+	echoMoved, turning   bool
 	block                [pcm.BlockSize]int16
 }
 
@@ -110,7 +110,7 @@ func (r *Recorder) Input(in *core.Input) {
 		r.waiting.Origin = r.now
 		r.open, r.waiting = r.post(&entry{what: r.waiting}), nil
 	}
-	e := entry{lag: in.Lag, shed: in.Shed, echoMoved: in.EchoMoved, button: in.Button}
+	e := entry{lag: in.Lag, shed: in.Shed, echoMoved: in.EchoMoved, turning: in.Turning && !in.Played, button: in.Button}
 	if in.Played {
 		e.track = speaker
 	}

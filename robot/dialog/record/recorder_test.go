@@ -31,15 +31,15 @@ func samplesIn(t *testing.T, dir, name string) []int16 {
 	return samples
 }
 
-func TestAChangeOfMicrophonesIsKept(t *testing.T) {
+func TestAChangeOfMicrophonesAndATurningHeadAreKept(t *testing.T) {
 	r := newRobot(t)
 	r.give(turn.Wake{})
-	r.core.Take(&core.Input{At: r.now, Samples: make([]int16, 8), EchoMoved: true})
+	r.core.Take(&core.Input{At: r.now, Samples: make([]int16, 8), EchoMoved: true, Turning: true})
 	r.quiet(100 * ms)
 	r.give(turn.Sleep{})
 	var moved []int
 	_, err := mustRead(t, r.stop()[0]).play(func(s *step) {
-		if s.input.EchoMoved {
+		if s.input.EchoMoved && s.input.Turning {
 			moved = append(moved, len(s.input.Samples))
 		}
 	})

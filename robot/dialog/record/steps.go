@@ -130,7 +130,7 @@ func (r *Recording) readInput(line object, earliest time.Duration) (*step, error
 	if track := slices.Index(tracks[:], name); track >= 0 {
 		in.Played = track == speaker
 		err := cmp.Or(line.get("from", &s.from), line.get("samples", &s.count), line.get("shed", &in.Shed),
-			line.get("echo_moved", &in.EchoMoved), line.get("button", &in.Button))
+			line.get("echo_moved", &in.EchoMoved), line.get("turning", &in.Turning), line.get("button", &in.Button))
 		if err == nil && (s.from < 0 || s.count < 0 || s.count > pcm.BlockSize) {
 			err = errors.New("its sound is out of range")
 		}

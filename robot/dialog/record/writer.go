@@ -170,6 +170,9 @@ func (w *writer) sound(e *entry) error {
 	if e.echoMoved {
 		w.put(`,"echo_moved":true`)
 	}
+	if e.turning {
+		w.put(`,"turning":true`)
+	}
 	if e.button != body.NoButton {
 		w.put(`,"button":"`)
 		w.put(buttons[e.button])
