@@ -58,8 +58,8 @@ type conversation struct {
 	interruptions map[int]bool
 
 	// These are shared with the provider, and with the reader of the log.
-	visitorSpeaking         atomic.Bool
-	firstWords, falsePauses atomic.Int32
+	visitorSpeaking                  atomic.Bool
+	firstWords, falsePauses, replies atomic.Int32
 }
 
 // converse gives hold a conversation to start and talk in, and clears up after it.
@@ -96,6 +96,9 @@ func (c *conversation) follow(entry rig.Entry) {
 	if entry.Is("state capture") && c.state == "speak" && !c.visitorSpeaking.Load() {
 		c.falsePauses.Add(1)
 	}
+	if entry.Is("state speak") {
+		c.replies.Add(1)
+	}
 	if entry.Is("state") {
 		c.state = entry.Text("now")
 	}
@@ -118,14 +121,15 @@ func (c *conversation) talk(on rig.Stage, length time.Duration) error {
 // exchange is a question and its answer. Two in three answers are interrupted.
 func (c *conversation) exchange() {
 	c.Pass(rig.Between(c.random, 500*time.Millisecond, 2*time.Second))
-	interrupt := c.random.IntN(3) > 0
+	interrupt, before := c.random.IntN(3) > 0, c.replies.Load()
 	if interrupt {
 		c.ask(pick(c.random, stories))
 	} else {
 		c.ask(pick(c.random, slices.Concat(replies, stories)))
 	}
 	c.tally.questions++
-	if !c.Until(answerLimit, c.speaking) {
+	// On a slow speaker, natter has finished a short reply before any of it is heard.
+	if !c.Until(answerLimit, func() bool { return c.replies.Load() > before && c.stage.Audible() }) {
 		c.tally.unanswered++
 		return
 	}
