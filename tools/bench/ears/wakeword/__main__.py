@@ -68,7 +68,7 @@ def main() -> None:
 
         for condition in CONDITIONS:
             heard = np.array([wakes(s, condition, seed) for seed, s in enumerate(said)]) > 0
-            cells = [f"{n} of {len(said)} ({n / len(said):.1%})" for n in heard.sum(0)]
+            cells = [f"{n} of {len(said)} ({n / len(said):.2%})" for n in heard.sum(0)]
             differing = (heard[:, 0] != heard[:, 1]).sum()
             rows.append([f"Heard, {condition}", *cells, str(differing)])
             missed |= condition == ROOM and heard[:, 0].mean() < LEAST_HEARD
