@@ -51,9 +51,9 @@ type capture struct {
 	outlasted, certain int64
 	// voiced counts the frames of speech, and echoLength the most that can be echo.
 	voiced, echoLength int64
-	// more is the networks' latest opinion of the pause, and sileroNow is Silero's of the newest frame.
-	more, sileroNow float32
-	pause           Pause
+	// more is the networks' latest opinion of the pause.
+	more  float32
+	pause Pause
 	// closeCall says that one of its pauses nearly ended it.
 	closeCall bool
 	// pressed says that it is a press of a talk button. It then has only a start.
@@ -80,7 +80,7 @@ func (s *Segmenter) awaitEnd(m Moment) Event {
 	s.findSoundEnd()
 	s.compareWithRobot(m)
 	c.spoke, c.silero, c.peak = max(c.spoke, m.Spoke), max(c.silero, m.Silero), max(c.peak, m.OverRoom)
-	c.chatter, c.sileroNow = m.Chatter(), m.Silero
+	c.chatter = m.Chatter()
 	if !s.weighPause(m) && s.now-c.start < longestFrames {
 		return Event{}
 	}

@@ -3,12 +3,10 @@ package endpoint
 import "time"
 
 const (
-	// A pause is worth an early start at once if the networks' odds of more to come are under likelyOver. Silero lingers
-	// inside a word and between two, so its chance of speech adds up to bySilero to those odds.
-	likelyOver, bySilero = 2.3, 4
-	// The networks need wordFrames of speech to go by, and the sound must have fallen to quietRatio times the room's, or it
-	// may be a last faint consonant.
-	wordFrames, quietRatio = 8, 1.4
+	// A pause is worth an early start after one frame if the networks' odds of more to come are under surelyOver, and
+	// after two if they are under probablyOver. They need wordFrames of speech to go by, and the sound must have fallen
+	// to quietRatio times the room's, or it may be a last faint consonant.
+	surelyOver, probablyOver, wordFrames, quietRatio = -1.7, -0.5, 8, 1.6
 	// Otherwise it must last pauseFrames, and the chance of speech must fall to endChance, which seldom happens between
 	// two words. People often stop after their first words, so that does not do within openingFrames.
 	pauseFrames, endChance, openingFrames = 4, 0.1, int64(850 * time.Millisecond / frameTime)
@@ -20,7 +18,7 @@ func (s *Segmenter) worthStarting() bool {
 	c := &s.capture
 	spoken, silent := c.soundEnd-c.firstSound, s.now-c.soundEnd
 	quiet := s.meanLevel(s.now-1, s.now) < quietRatio && spoken >= wordFrames && c.more != 0
-	soundsOver := silent > 0 && c.more+bySilero*c.sileroNow < likelyOver
+	soundsOver := silent >= 1 && c.more < surelyOver || silent >= 2 && c.more < probablyOver
 	speechStopped := silent >= pauseFrames && spoken >= openingFrames && *s.at(s.now - 1) <= endChance
 	return quiet && soundsOver || speechStopped || silent >= sureFrames
 }

@@ -83,12 +83,11 @@ func TestAPersonWhoPausesIsGivenLongerForAWhile(t *testing.T) {
 }
 
 func TestAnEarlyStartComesSoonerIfTheVoiceSoundsFinished(t *testing.T) {
-	// Silero hears speech for two frames more than the networks do.
-	for more, want := range map[float32]time.Duration{finished: frameTime, 0.5: 3 * frameTime, unfinished: 4 * frameTime} {
+	for more, want := range map[float32]time.Duration{finished: frameTime, -1: 2 * frameTime, unfinished: 4 * frameTime} {
 		s, moments := &Segmenter{Patience: Patience{Endpoint: time.Second}}, said(more, time.Second)
 		at := slices.IndexFunc(moments, func(m Moment) bool {
 			m.Spoke, m.NearBefore = 1, *s.at(s.now - speech.Hindsight)
-			m.Silero = max(m.Near, *s.at(s.now - 2))
+			m.Silero = m.NearBefore
 			s.Step(m)
 			_, likely := s.LikelyEnd()
 			return likely
