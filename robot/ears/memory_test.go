@@ -89,7 +89,7 @@ func TestABadMemoryIsRefusedAndChangesNothing(t *testing.T) {
 		data[at]++
 		return data
 	}
-	for cause, data := range map[string][]byte{"missing": nil, "format 3": changed(len(memoryMagic)), "damaged": changed(99), "cut short": good[:99]} {
+	for cause, data := range map[string][]byte{"missing": nil, "other ears": changed(len(memoryMagic)), "damaged": changed(99), "cut short": good[:99]} {
 		if err := r.ears.Restart(data); err == nil || !strings.Contains(err.Error(), cause) || !bytes.Equal(r.ears.Memory(), good) {
 			t.Errorf("%s: got %v", cause, err)
 		}
