@@ -160,6 +160,29 @@ func TestAGapInTheReferenceDoesNotMakeTheRobotAPerson(t *testing.T) {
 	wantKinds(t, r.listen(frameSize))
 }
 
+// A frozen sound server holds up the end of a reply, and its copy too, while what it has already played still echoes.
+func TestAReplyThatStallsNearItsEndIsNotTranscribed(t *testing.T) {
+	for _, c := range []struct {
+		reply     string
+		rest, lag float64
+	}{
+		{"People call me Nat.", 0.3, 0.1}, {"People call me Nat.", 0.4, 0.3}, {"People call me Nat.", 0.9, 1},
+		{"It is on the ground floor.", 0.1, 0.3},
+	} {
+		r, reply := newRoom(26, 14, 300), say(t, robot, c.reply)
+		cut := len(reply) - int(c.rest*pcm.Rate)
+		r.stall = 5*pcm.Rate + cut
+		r.thaw = r.stall + 4*pcm.Rate
+		r.robotPlays(0.5, say(t, robot, question), 4000, c.lag)
+		r.robotPlays(5, reply[:cut], 4000, c.lag)
+		// The voice has long since said that it is done.
+		reports := r.cues
+		r.robotPlays(seconds(int64(r.thaw)), reply[cut:], 4000, c.lag)
+		r.cues = reports
+		r.wantNoUtterance(t, naoBuffer, c)
+	}
+}
+
 func TestAnEchoTooLateToCancelIsRecognised(t *testing.T) {
 	for _, buffer := range []int{frameSize, 2 * naoBuffer} {
 		r := newRoom(12, 9, 300)

@@ -14,7 +14,7 @@ import (
 
 const (
 	memoryMagic   = "natter ears"
-	memoryVersion = 4
+	memoryVersion = 5
 )
 
 // ErrOtherEars means that a memory was saved by another version of the ears, which would decide differently.

@@ -19,9 +19,11 @@ type room struct {
 	sound []float64
 	// played is nil for a body with no reference.
 	played []float64
-	ears   *Ears
-	random *rand.Rand
-	cues   []cue
+	// The reference brings nothing, not even silence, for the samples from stall up to thaw.
+	stall, thaw int
+	ears        *Ears
+	random      *rand.Rand
+	cues        []cue
 	// utterance is the last that was heard.
 	utterance []int16
 }
@@ -112,7 +114,9 @@ func (r *room) listen(buffer int) (events []Event) {
 	cues, played, heard := r.cues, samplesOf(r.played), 0
 	for block := range slices.Chunk(samplesOf(r.sound), buffer) {
 		if r.played != nil {
-			r.ears.Played(played[heard:][:len(block)])
+			end := heard + len(block)
+			r.ears.Played(played[heard:min(max(r.stall, heard), end)])
+			r.ears.Played(played[min(max(r.thaw, heard), end):end])
 		}
 		heard += len(block)
 		for ; len(cues) > 0 && int(cues[0].at*pcm.Rate) < heard; cues = cues[1:] {

@@ -21,6 +21,9 @@ const (
 type headphones struct {
 	// inaudible is set while the speaker seems not to reach the microphone.
 	inaudible bool
+	// ruledOut is set once the echo has been cancelled. If it is then lost, the sound or its copy has stalled, and what is
+	// left of a reply would pass for a word.
+	ruledOut bool
 	// playedFrames and voiced count the frames of sound played, and of speech heard since.
 	playedFrames, voiced int64
 	// traced says that a search saw an echo. A voice on top of it can keep it from being cancelled.
@@ -33,10 +36,12 @@ type headphones struct {
 	loud          bool
 }
 
-// recheck drops the evidence. If an echo is heard and later lost, the sound played until then must not count as having had
-// none.
 func (h *headphones) recheck() {
 	*h = headphones{}
+}
+
+func (h *headphones) ruleOut() {
+	*h = headphones{ruledOut: true}
 }
 
 func (h *headphones) trace() {

@@ -35,6 +35,8 @@ type ownSound struct {
 
 	everPlayed bool
 	playedAt   int64
+	// sounding says that no silence has followed yet. Sound that comes next is more of the same, however late it is.
+	sounding bool
 	// echoUnconfirmed says that no echo of the latest speech has been cancelled yet. It may have moved in the pause before.
 	echoUnconfirmed bool
 	// unseen counts the played frames whose echo was due since some echo was last cancelled.
@@ -61,14 +63,15 @@ func (o *ownSound) played(frame int64, samples []int16) {
 	_, locked := o.canceller.Delay()
 	for part := range slices.Chunk(samples, frameSize) {
 		o.playedEnd = min(max(o.playedEnd, frame*frameSize), (frame+spreadFrames)*frameSize)
-		if level := pcm.Level(part); level > audibleLevel {
+		level := pcm.Level(part)
+		if level > audibleLevel {
 			o.echoUnconfirmed = o.echoUnconfirmed || locked && frame-o.playedAt > talkFrames
-			o.chime.played(len(part), !o.playedWithin(farthestFrames+ringFrames))
+			o.chime.played(len(part), !o.sounding && !o.playedWithin(farthestFrames+ringFrames))
 			o.everPlayed, o.playedAt = true, frame
 			at := o.playedEnd / frameSize % memoryFrames
 			o.levels[at] = max(o.levels[at], level)
 		}
-		o.playedEnd += int64(len(part))
+		o.playedEnd, o.sounding = o.playedEnd+int64(len(part)), level > audibleLevel
 	}
 }
 
@@ -135,12 +138,12 @@ func (o *ownSound) observe(heard Heard, cancelling bool) Stage {
 	_, locked := o.canceller.Delay()
 	found, sharply := o.canceller.Found()
 	if locked {
-		o.recheck()
+		o.ruleOut()
 		o.stalledUntil = o.now + resembleReach
-	} else if found && (sharply || !o.loud && !o.inaudible) {
+	} else if found && !o.ruledOut && (sharply || !o.loud && !o.inaudible) {
 		o.trace()
 	}
-	if !locked && !o.inaudible && cancelling {
+	if !o.ruledOut && !o.inaudible && cancelling {
 		// After a wake word, the person may be talking right through the chime.
 		sign := heard
 		sign.Voice = heard.Voice && !o.chime.alone()

@@ -38,6 +38,8 @@ type Canceller struct {
 	leads [16]int64
 	// playedLead is the least of them, and can be relied on though both streams come in bursts.
 	playedLead int64
+	// loudLead is what that was at loudAt. If the played stream stalls, the echo of its last sound is still as late.
+	loudLead int64
 
 	work   workspace
 	finder finder
@@ -67,7 +69,7 @@ func (c *Canceller) Played(samples []int16) {
 		if c.SincePlayed() >= MaxDelay+micWindow {
 			c.search.fruitless = 0
 		}
-		c.loudAt = c.mic.end
+		c.loudAt, c.loudLead = c.mic.end, c.playedLead
 	}
 }
 
@@ -83,7 +85,11 @@ func (c *Canceller) SincePlayed() int64 {
 
 // Delay returns how many samples the echo comes after its sound is played, once that is known.
 func (c *Canceller) Delay() (samples int, locked bool) {
-	return int(c.filter.clock.delay+float64(c.playedLead)) + lead, c.locked
+	return c.delayAt(max(c.playedLead, c.loudLead)), c.locked
+}
+
+func (c *Canceller) delayAt(playedLead int64) int {
+	return int(c.filter.clock.delay+float64(playedLead)) + lead
 }
 
 // Found reports whether the last two searches both saw the played sound in the microphone, and whether they
@@ -117,9 +123,10 @@ func (c *Canceller) take(out *Frame, mic *[FrameSize]int16) {
 func (c *Canceller) Cancel(out *Frame, mic *[FrameSize]int16) {
 	at := c.mic.end
 	c.take(out, mic)
-	delay, _ := c.Delay()
 	// A gap in either stream moves the echo out of the filter's reach.
-	c.locked = c.locked && delay >= 0 && delay <= MaxDelay+micWindow
+	next := c.delayAt(c.playedLead)
+	c.locked = c.locked && next >= 0 && next <= MaxDelay+micWindow
+	delay, _ := c.Delay()
 	// The filter rests once the played sound has left it.
 	filtering := c.locked && c.SincePlayed() < int64(delay+(partitions+4)*blockSize)
 	for from := 0; from < FrameSize; from += blockSize {

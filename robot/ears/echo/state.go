@@ -36,7 +36,8 @@ func (c *Canceller) Restart(s *State) {
 	c.known.parts = s.Parts
 	c.known.speaker = speaker{linear: s.Linear, cubic: s.Cubic, doubt: s.Doubt, peak: s.Peak, heard: s.Heard, overlap: s.Overlap, power: s.Power}
 	c.known.clock = clock{delay: s.Delay, drift: s.Drift, delayVariance: s.DelayVariance, covariance: s.Covariance, variance: s.DriftVariance}
-	c.filter.path, c.isKnown, c.locked, c.playedLead = c.known, s.Known, s.Locked, s.Lead
+	c.filter.path, c.isKnown, c.locked = c.known, s.Known, s.Locked
+	c.playedLead, c.loudLead = s.Lead, s.Lead
 	for i := range c.leads {
 		c.leads[i] = s.Lead
 	}
