@@ -86,6 +86,8 @@ type Ears struct {
 	shed int
 	// These are what SetButton gave.
 	byButton, buttonDown bool
+	// talk has a bit for each of the latest frames that WakeWord heard, which is set if somebody was talking.
+	talk uint64
 	// afterWord says that a wake word ended at wordEnd, and that nothing has been forgotten since.
 	afterWord bool
 	wordEnd   int64

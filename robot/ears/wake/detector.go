@@ -21,12 +21,13 @@ func (m *Model) NewDetector() *Detector {
 }
 
 // Hear takes the next samples, at 16 kHz and in pieces of any size, and reports whether the wake word ended in them.
-// It fires once each time that the word is said. It does not allocate.
-func (d *Detector) Hear(samples []int16) (fired bool) {
+// It fires once each time that the word is said. afterPause says that such a word would be the first after a pause. It does
+// not allocate.
+func (d *Detector) Hear(samples []int16, afterPause bool) (fired bool) {
 	for len(samples) > 0 {
 		n := copy(d.sound[d.filled:], samples)
 		samples, d.filled = samples[n:], d.filled+n
-		if d.filled == windowSize && d.step() {
+		if d.filled == windowSize && d.step(afterPause) {
 			fired = true
 			d.plain.forgetWords()
 			d.fast.forgetWords()
@@ -43,21 +44,21 @@ func (d *Detector) Reset() {
 }
 
 // step takes a full window of sound, and reports whether the word has just ended.
-func (d *Detector) step() bool {
+func (d *Detector) step(afterPause bool) bool {
 	power := d.spectrum.measure(&d.sound)
 	d.filled = copy(d.sound[:], d.sound[d.model.hop:])
 	d.plain.take(power)
 	d.fast.take(power)
-	return d.model.fires(d.plain.best, d.fast.best)
+	return d.model.fires(d.plain.best, d.fast.best, afterPause)
 }
 
-// mostDoubtFor turns a cutoff into a limit on the product of both listeners' doubts. A power of 1 would let either wake
-// the robot, and so add up their false wakes. A power of 2 would ask as much of both, and miss what only one can hear.
-func mostDoubtFor(cutoff float32) float32 {
-	return float32(math.Pow(float64(1-cutoff), 1.5))
-}
-
-// fires takes each listener's chance. At a cutoff of 0.9, it needs 0.97 from one alone, or 0.82 from both.
-func (m *Model) fires(plain, fast float32) bool {
-	return (1-plain)*(1-fast) < m.mostDoubt
+// fires takes each listener's chance. The product of their doubts must be under a power of the cutoff's own doubt. A power
+// of 1 would let either wake the robot, and so add up their false wakes. A power of 2 would ask as much of both, and miss
+// what only one can hear. People pause before they call, while most false wakes come in the middle of other talk.
+func (m *Model) fires(plain, fast float32, afterPause bool) bool {
+	power := 1.5
+	if afterPause {
+		power = 1.2
+	}
+	return float64((1-plain)*(1-fast)) < math.Pow(float64(1-m.cutoff), power)
 }

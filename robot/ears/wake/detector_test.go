@@ -20,7 +20,7 @@ func mustLoad(t testing.TB, path string) *Model {
 
 func count(d *Detector, sound []int16, piece int) (wakes int) {
 	for samples := range slices.Chunk(sound, piece) {
-		if d.Hear(samples) {
+		if d.Hear(samples, false) {
 			wakes++
 		}
 	}
@@ -62,9 +62,16 @@ func TestAHigherCutoffAsksMoreOfTheListeners(t *testing.T) {
 		{0.9, 0.98, 0, true}, {0.9, 0, 0.98, true}, {0.9, 0.85, 0.85, true}, {0.9, 0.92, 0.2, false},
 		{0.7, 0.92, 0.2, true}, {0.97, 0.98, 0, false}, {0.97, 0.85, 0.85, false}, {0.996, 255.0 / 256, 255.0 / 256, true},
 	} {
-		if model := (Model{mostDoubt: mostDoubtFor(c.cutoff)}); model.fires(c.plain, c.fast) != c.want {
+		if model := (Model{cutoff: c.cutoff}); model.fires(c.plain, c.fast, false) != c.want {
 			t.Errorf("wrong for %+v", c)
 		}
+	}
+}
+
+func TestAWordAfterAPauseNeedsLessButNoLessThanTheCutoff(t *testing.T) {
+	model := Model{cutoff: 0.9}
+	if model.fires(0.95, 0, false) || !model.fires(0.95, 0, true) || model.fires(0.9, 0, true) {
+		t.Error("one listener must need between 0.9 and 0.95 after a pause, and more without one")
 	}
 }
 
@@ -86,7 +93,7 @@ func TestReverberationIsTakenOutAndAnOnsetIsKept(t *testing.T) {
 func TestResetMakesItAsNewAndNothingAllocates(t *testing.T) {
 	d, sound := mustLoad(t, toolbox.WakeModel(t, "alexa")).NewDetector(), say(t, 0.3, 30, "Alexa")
 	firesAt := func() (at int) {
-		for at < len(sound) && !d.Hear(sound[at:at+1]) {
+		for at < len(sound) && !d.Hear(sound[at:at+1], false) {
 			at++
 		}
 		return at
@@ -94,7 +101,7 @@ func TestResetMakesItAsNewAndNothingAllocates(t *testing.T) {
 	first := firesAt()
 	allocations := testing.AllocsPerRun(2, func() {
 		d.Reset()
-		d.Hear(sound[:first-999])
+		d.Hear(sound[:first-999], false)
 		d.Reset()
 		if again := firesAt(); again != first || first == len(sound) {
 			t.Errorf("it fired at %d of %d, and after a reset at %d", first, len(sound), again)

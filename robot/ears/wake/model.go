@@ -33,8 +33,7 @@ type Model struct {
 	hop int
 	// A listener's chance is the mean of its last window answers.
 	window int
-	// mostDoubt comes from the manifest's cutoff.
-	mostDoubt float32
+	cutoff float32
 }
 
 // Load reads a manifest, and the .tflite file that it names. An error names the file at fault and the cure.
@@ -46,7 +45,7 @@ func Load(manifestPath string) (*Model, error) {
 	path := m.networkPath(filepath.Dir(manifestPath))
 	network, err := readNetwork(path)
 	model := &Model{
-		Phrase: m.Phrase, network: network, hop: m.Micro.StepMS * pcm.Rate / 1000, window: m.Micro.Window, mostDoubt: mostDoubtFor(m.Micro.Cutoff),
+		Phrase: m.Phrase, network: network, hop: m.Micro.StepMS * pcm.Rate / 1000, window: m.Micro.Window, cutoff: m.Micro.Cutoff,
 	}
 	if err == nil {
 		err = model.settle()
@@ -60,7 +59,7 @@ func Load(manifestPath string) (*Model, error) {
 // settle fills the network's memory with three seconds of silence, since some networks fire before it has filled.
 func (m *Model) settle() error {
 	chance := m.network.Settle(3 * pcm.Rate / m.hop / m.network.InputShape[1])
-	if m.fires(chance, chance) {
+	if m.fires(chance, chance, true) {
 		return errors.New("it hears its word in silence. Raise probability_cutoff, or use another model")
 	}
 	return nil
