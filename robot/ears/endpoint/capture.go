@@ -11,8 +11,8 @@ const MaxUtterance = 30 * time.Second
 
 const (
 	// An utterance is transcribed if the networks' highest chance of speech reaches speechChance. It is Clear if their
-	// chance, or Silero's, reaches clearChance.
-	speechChance, clearChance = 0.5, 0.8
+	// chance, or Silero's, reaches clearChance. If it is not, Silero's must reach leastSilero.
+	speechChance, clearChance, leastSilero = 0.5, 0.8, 0.1
 
 	postRollFrames = int64(320 * time.Millisecond / frameTime)
 	longestFrames  = int64(MaxUtterance / frameTime)
@@ -162,7 +162,9 @@ func (s *Segmenter) classify() Event {
 	if c.pressed {
 		return s.classifyPress()
 	}
-	isSpeech := c.spoke >= certainVoice || c.spoke >= speechChance && !s.mayBeMotors()
+	isClear := max(c.spoke, c.silero) >= clearChance
+	likely := c.spoke >= speechChance && (isClear || c.silero >= leastSilero)
+	isSpeech := c.spoke >= certainVoice || likely && !s.mayBeMotors()
 	// Pausing the robot by mistake costs little, but a transcript of motors or of leftover echo might get an answer.
 	if c.bargeIn || c.duringRobot && (c.echoUnconfirmed || c.certain < 0) {
 		isSpeech = isSpeech && c.isPerson()
@@ -170,7 +172,7 @@ func (s *Segmenter) classify() Event {
 	event := Event{
 		Kind: Utterance, Start: c.start * frameSize, FirstSound: c.firstSound * frameSize,
 		LastSound: c.soundEnd * frameSize, End: min(c.soundEnd+postRollFrames, s.now) * frameSize,
-		Overlapped: c.duringRobot && c.outlasted < outlastFrames, Clear: max(c.spoke, c.silero) >= clearChance,
+		Overlapped: c.duringRobot && c.outlasted < outlastFrames, Clear: isClear,
 	}
 	switch {
 	case isSpeech:

@@ -71,6 +71,21 @@ func TestDecisions(t *testing.T) {
 	}
 }
 
+func TestADoubtfulSoundNeedsSomeSupportFromSilero(t *testing.T) {
+	for _, c := range []struct {
+		networks, silero float32
+		want             Kind
+	}{{0.7, 0.02, Noise}, {0.7, 0.2, Utterance}, {0.9, 0.02, Utterance}} {
+		quiet, sound := stretch(40, 0, 0, bargein.State{}), stretch(10, c.networks, c.networks, bargein.State{})
+		for i := range sound {
+			sound[i].Silero = c.silero
+		}
+		if events := segment(quiet, sound, quiet); len(events) != 2 || events[1].Kind != c.want {
+			t.Errorf("%+v: got %+v", c, events)
+		}
+	}
+}
+
 func TestTheSecondOpinionPlacesTheEnd(t *testing.T) {
 	quiet := stretch(40, 0, 0, bargein.State{})
 	got := segment(quiet, stretch(20, 1, 1, bargein.State{}), stretch(5, 0.9, 0, bargein.State{}), quiet)
