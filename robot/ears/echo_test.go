@@ -165,14 +165,15 @@ func TestAReplyThatStallsNearItsEndIsNotTranscribed(t *testing.T) {
 	for _, c := range []struct {
 		reply     string
 		rest, lag float64
+		burst     int
 	}{
-		{"People call me Nat.", 0.3, 0.1}, {"People call me Nat.", 0.4, 0.3}, {"People call me Nat.", 0.9, 1},
-		{"It is on the ground floor.", 0.1, 0.3},
+		{"People call me Nat.", 0.3, 0.1, 0}, {"People call me Nat.", 0.4, 0.3, 0}, {"People call me Nat.", 0.9, 1, 0},
+		{"It is on the ground floor.", 0.1, 0.3, 0}, {"It is on the ground floor.", 0.08, 0.3, 4 * pcm.Rate},
 	} {
 		r, reply := newRoom(26, 14, 300), say(t, robot, c.reply)
 		cut := len(reply) - int(c.rest*pcm.Rate)
 		r.stall = 5*pcm.Rate + cut
-		r.thaw = r.stall + 4*pcm.Rate
+		r.thaw, r.burst = r.stall+4*pcm.Rate, c.burst
 		r.robotPlays(0.5, say(t, robot, question), 4000, c.lag)
 		r.robotPlays(5, reply[:cut], 4000, c.lag)
 		// The voice has long since said that it is done.

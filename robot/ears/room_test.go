@@ -19,11 +19,12 @@ type room struct {
 	sound []float64
 	// played is nil for a body with no reference.
 	played []float64
-	// The reference brings nothing, not even silence, for the samples from stall up to thaw.
-	stall, thaw int
-	ears        *Ears
-	random      *rand.Rand
-	cues        []cue
+	// The reference brings nothing, not even silence, for the samples from stall up to thaw. It then makes up for
+	// that with a burst of silent samples.
+	stall, thaw, burst int
+	ears               *Ears
+	random             *rand.Rand
+	cues               []cue
 	// utterance is the last that was heard.
 	utterance []int16
 }
@@ -116,6 +117,9 @@ func (r *room) listen(buffer int) (events []Event) {
 		if r.played != nil {
 			end := heard + len(block)
 			r.ears.Played(played[heard:min(max(r.stall, heard), end)])
+			if heard <= r.thaw && r.thaw < end {
+				r.ears.Played(make([]int16, r.burst))
+			}
 			r.ears.Played(played[min(max(r.thaw, heard), end):end])
 		}
 		heard += len(block)

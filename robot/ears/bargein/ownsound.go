@@ -35,8 +35,6 @@ type ownSound struct {
 
 	everPlayed bool
 	playedAt   int64
-	// sounding says that no silence has followed yet. Sound that comes next is more of the same, however late it is.
-	sounding bool
 	// echoUnconfirmed says that no echo of the latest speech has been cancelled yet. It may have moved in the pause before.
 	echoUnconfirmed bool
 	// unseen counts the played frames whose echo was due since some echo was last cancelled.
@@ -61,17 +59,18 @@ type ownSound struct {
 func (o *ownSound) played(frame int64, samples []int16) {
 	o.canceller.Played(samples)
 	_, locked := o.canceller.Delay()
+	// After a stall, a scrap of sound is the rest of a reply and not a chime, however late it comes.
+	stalled := o.ruledOut && !locked
 	for part := range slices.Chunk(samples, frameSize) {
 		o.playedEnd = min(max(o.playedEnd, frame*frameSize), (frame+spreadFrames)*frameSize)
-		level := pcm.Level(part)
-		if level > audibleLevel {
+		if level := pcm.Level(part); level > audibleLevel {
 			o.echoUnconfirmed = o.echoUnconfirmed || locked && frame-o.playedAt > talkFrames
-			o.chime.played(len(part), !o.sounding && !o.playedWithin(farthestFrames+ringFrames))
+			o.chime.played(len(part), !stalled && !o.playedWithin(farthestFrames+ringFrames))
 			o.everPlayed, o.playedAt = true, frame
 			at := o.playedEnd / frameSize % memoryFrames
 			o.levels[at] = max(o.levels[at], level)
 		}
-		o.playedEnd, o.sounding = o.playedEnd+int64(len(part)), level > audibleLevel
+		o.playedEnd += int64(len(part))
 	}
 }
 
