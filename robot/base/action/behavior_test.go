@@ -18,6 +18,9 @@ func TestAModelCanOnlyNameABehavior(t *testing.T) {
 			t.Errorf("%s %s was taken", name, arguments)
 		}
 	}
+	if _, err := able.Parse("bow", "twice"); err == nil || err.Error() != "bow takes no arguments" {
+		t.Errorf("a stray word gave %v", err)
+	}
 	if offered := fmt.Sprint(able.Tools()); !strings.Contains(offered, "{BOW {} Take a bow}") || strings.Contains(offered, "secret") {
 		t.Errorf("the model is offered %s", offered)
 	}

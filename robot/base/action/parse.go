@@ -41,7 +41,9 @@ func (a Abilities) Parse(name, arguments string) (Action, error) {
 	}
 	arguments = cmp.Or(strings.TrimSpace(arguments), "{}")
 	values, err := decode(arguments)
-	if err != nil {
+	if err != nil && found && len(row.Arguments) == 0 {
+		return Action{}, usage(row)
+	} else if err != nil {
 		return Action{}, err
 	}
 	if _, isObject := values.(object); !found && isObject {
