@@ -92,6 +92,16 @@ func TestWithHeadphonesAnyVoiceInterrupts(t *testing.T) {
 	}
 }
 
+func TestAVoiceInterruptsAfterHeadphonesGoIn(t *testing.T) {
+	r := newRoom(11, 14, 100)
+	r.robotPlays(0.5, say(t, robot, question), 4000, 0.1)
+	r.robotPlays(5, say(t, robot, answer), 0, 0)
+	r.add(8.5, say(t, person, objection), 1000)
+	events := r.listen(frameSize)
+	wantKinds(t, events, BargeIn, Utterance)
+	wantBetween(t, "the interruption", events[0].At, 8.5, 8.8)
+}
+
 func TestWithHeadphonesAFirstWordIsHeardOnceItEnds(t *testing.T) {
 	for reply, start := range map[string]float64{answer: 1.8, "Is it two or three?": 2.4} {
 		r := newRoom(11, 5, 100)

@@ -54,7 +54,7 @@ func Advice(out io.Writer, listener *ears.Ears, mic, played *Input) Watcher {
 			say("the room is too loud: no voice stood out from the chatter")
 		}
 		if sounded && listener.WakeWord != nil && !woke {
-			say("the wake word was not heard. Leave a second of quiet after it, or lower probability_cutoff in its .json file a little")
+			say("the wake word was not heard. Leave a second of quiet before and after it, or lower probability_cutoff in its .json file a little")
 		}
 		return err
 	}

@@ -13,6 +13,9 @@ const (
 	// the word was not its echo. The fourth is that speech goes on for far longer than the sound that was played.
 	shortestWordFrames = int64(130 * time.Millisecond / frameTime)
 	wordPauseFrames    = int64(400 * time.Millisecond / frameTime)
+	// An echo is also lost when the sound stalls, and the rest of that reply would pass for a word. So none of the cases
+	// holds after a loss until scrapFrames have been played with no echo.
+	scrapFrames = int64(time.Second / frameTime)
 	// The canceller is sure to find an echo that reaches loudEchoRatio times the room's noise.
 	loudEchoRatio = 4
 )
@@ -21,9 +24,8 @@ const (
 type headphones struct {
 	// inaudible is set while the speaker seems not to reach the microphone.
 	inaudible bool
-	// ruledOut is set once the echo has been cancelled. If it is then lost, the sound or its copy has stalled, and what is
-	// left of a reply would pass for a word.
-	ruledOut bool
+	// wasAudible says that the echo was cancelled earlier in the conversation.
+	wasAudible bool
 	// playedFrames and voiced count the frames of sound played, and of speech heard since.
 	playedFrames, voiced int64
 	// traced says that a search saw an echo. A voice on top of it can keep it from being cancelled.
@@ -40,12 +42,14 @@ func (h *headphones) recheck() {
 	*h = headphones{}
 }
 
-func (h *headphones) ruleOut() {
-	*h = headphones{ruledOut: true}
+// noteCancelled drops the evidence too. If the echo is later lost, the sound played until then must not count as having had
+// none.
+func (h *headphones) noteCancelled() {
+	*h = headphones{wasAudible: true}
 }
 
 func (h *headphones) trace() {
-	*h = headphones{playedFrames: h.playedFrames, voiced: h.voiced, lastUnmatched: h.lastUnmatched, traced: true}
+	*h = headphones{wasAudible: h.wasAudible, playedFrames: h.playedFrames, voiced: h.voiced, lastUnmatched: h.lastUnmatched, traced: true}
 }
 
 // awaitEcho takes a frame in which sound may have been played, and its echo may be due.
@@ -66,5 +70,6 @@ func (h *headphones) awaitEcho(frame int64, playing, echoDue bool, heard Heard) 
 	// An echo lasts about as long as the sound that was played.
 	tooLong, tooShort := h.voiced > h.playedFrames*3/2+ringFrames, h.playedSinceTrace > 2*max(h.unmatched, leastPlayedFrames)
 	word := h.unmatched >= shortestWordFrames && frame-h.lastUnmatched > wordPauseFrames && (tooShort || h.loud && !h.traced)
-	h.inaudible = h.waited > echoWaitFrames || h.unmatched > unmatchedFrames || tooLong || word
+	mayBeStall := h.wasAudible && h.playedSinceTrace < scrapFrames
+	h.inaudible = !mayBeStall && (h.waited > echoWaitFrames || h.unmatched > unmatchedFrames || tooLong || word)
 }

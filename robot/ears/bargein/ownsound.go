@@ -60,7 +60,7 @@ func (o *ownSound) played(frame int64, samples []int16) {
 	o.canceller.Played(samples)
 	_, locked := o.canceller.Delay()
 	// After a stall, a scrap of sound is the rest of a reply and not a chime, however late it comes.
-	stalled := o.ruledOut && !locked
+	stalled := o.wasAudible && !locked
 	for part := range slices.Chunk(samples, frameSize) {
 		o.playedEnd = min(max(o.playedEnd, frame*frameSize), (frame+spreadFrames)*frameSize)
 		if level := pcm.Level(part); level > audibleLevel {
@@ -137,12 +137,12 @@ func (o *ownSound) observe(heard Heard, cancelling bool) Stage {
 	_, locked := o.canceller.Delay()
 	found, sharply := o.canceller.Found()
 	if locked {
-		o.ruleOut()
+		o.noteCancelled()
 		o.stalledUntil = o.now + resembleReach
-	} else if found && !o.ruledOut && (sharply || !o.loud && !o.inaudible) {
+	} else if found && (sharply || !o.loud && !o.inaudible) {
 		o.trace()
 	}
-	if !o.ruledOut && !o.inaudible && cancelling {
+	if !locked && !o.inaudible && cancelling {
 		// After a wake word, the person may be talking right through the chime.
 		sign := heard
 		sign.Voice = heard.Voice && !o.chime.alone()

@@ -38,7 +38,8 @@ type Canceller struct {
 	leads [16]int64
 	// playedLead is the least of them, and can be relied on though both streams come in bursts.
 	playedLead int64
-	// loudLead is what that was at loudAt. If the played stream stalls, the echo of its last sound is still as late.
+	// loudLead is playedLead when sound was last played, for as long as its echo may come. A stall lowers playedLead, but not
+	// the delay of sound that was already played.
 	loudLead int64
 
 	work   workspace
@@ -113,6 +114,9 @@ func (c *Canceller) take(out *Frame, mic *[FrameSize]int16) {
 	c.mic.write(mic[:])
 	c.leads[c.mic.end/FrameSize%int64(len(c.leads))] = c.played.end - c.mic.end
 	c.playedLead = slices.Min(c.leads[:])
+	if c.SincePlayed() >= MaxDelay+micWindow {
+		c.loudLead = c.playedLead
+	}
 	c.mic.read(out.Residual[:], c.mic.end-FrameSize)
 	clear(out.Estimate[:])
 	clear(out.Expected[:])

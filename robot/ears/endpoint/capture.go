@@ -163,7 +163,7 @@ func (s *Segmenter) classify() Event {
 		return s.classifyPress()
 	}
 	isClear := max(c.spoke, c.silero) >= clearChance
-	likely := c.spoke >= speechChance && (isClear || c.silero >= leastSilero)
+	likely := c.spoke >= speechChance && (isClear || s.sileroEnd > c.firstSound)
 	isSpeech := c.spoke >= certainVoice || likely && !s.mayBeMotors()
 	// Pausing the robot by mistake costs little, but a transcript of motors or of leftover echo might get an answer.
 	if c.bargeIn || c.duringRobot && (c.echoUnconfirmed || c.certain < 0) {

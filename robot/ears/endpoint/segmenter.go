@@ -69,6 +69,8 @@ type Segmenter struct {
 	robotEnd, gateEnd, chimeEnd, rawEchoEnd int64
 	// foundEnd is when the network will have forgotten the echo that was last found.
 	foundEnd int64
+	// sileroEnd is when Silero's chance was last leastSilero or more. That can be before a late onset is decided.
+	sileroEnd int64
 	// oldest is the first frame that a new utterance may include.
 	oldest int64
 	// firstOnset is the first that may start one.
@@ -132,6 +134,9 @@ func (s *Segmenter) track(m Moment) {
 		s.robotEnd = s.now
 	case m.Inaudible:
 		s.robotEnd, s.rawEchoEnd = s.gateEnd-bargein.TailFrames, 0
+	}
+	if m.Silero >= leastSilero {
+		s.sileroEnd = s.now
 	}
 	if m.ChimeDue {
 		s.chimeEnd = s.now
