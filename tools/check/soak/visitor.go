@@ -65,6 +65,8 @@ func (t *trial) settle() {
 func (t *trial) approach() {
 	if t.status().State == "armed" {
 		t.Check(t.wake())
+		// In the day, seconds can pass before the log says so, and the robot would seem to ignore the question.
+		t.Expect("the robot woke", longestTurn, func() bool { return t.Natter.State() != "armed" })
 		t.settle()
 	}
 }
