@@ -139,7 +139,7 @@ func (c *Core) followPause() {
 		c.paused = 0
 		return
 	}
-	if silent < before && before >= turn.ShortestPause {
+	if (silent < before || silent > before && pause.Release) && before >= turn.ShortestPause {
 		c.step(turn.WentOn{})
 	}
 	if after := c.Machine.EarlyAfter(); after > 0 && silent >= after {

@@ -4,12 +4,49 @@ import (
 	"testing"
 	"time"
 
+	"natter/robot/audio/pcm"
 	"natter/robot/base/action"
 	"natter/robot/dialog/turn"
 	"natter/robot/ears"
 	"natter/robot/model"
 	"natter/tools/standin/room"
 )
+
+// The "t" follows the silence of the "p", and is too faint to count as speech.
+func TestAnEarlyStartIsMadeAgainForALastFaintConsonant(t *testing.T) {
+	speech := room.Visitor.MustSay(t, "Why do volcanoes erupt?")
+	for seed := range 16 {
+		hall, err := room.New(room.Options{Seed: uint64(seed), Voice: room.Robot, FanLevel: 250, Reverb: 200 * time.Millisecond, Drive: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var sentAt time.Duration
+		c := &Core{Ears: ears.New(), Machine: turn.New(turn.Config{Limits: turn.DefaultLimits(), Early: true})}
+		c.Decided = func(ears.Event) {}
+		c.Apply = func(effect turn.Effect) {
+			if _, is := effect.(turn.Transcribe); is {
+				sentAt = hall.Now()
+			}
+		}
+		listenUntil := func(end time.Duration) {
+			for hall.Now() < end {
+				samples := hall.Hear()
+				c.Take(&Input{At: hall.Now(), Samples: samples})
+			}
+		}
+		for _, event := range []turn.Event{turn.BodyReady{}, turn.Allowance{Turns: 9, Time: time.Hour}, turn.Wake{}} {
+			c.Take(&Input{Event: event})
+		}
+		listenUntil(2 * time.Second)
+		late := append(make([]int16, 32*seed), speech...)
+		end := hall.Now() + pcm.Duration(len(late))
+		hall.Visit(late, 1800)
+		listenUntil(end + 2*time.Second)
+		if after := sentAt - end; after < -30*time.Millisecond || after > 300*time.Millisecond {
+			t.Errorf("seed %d: the last upload began %v after the last sound", seed, after)
+		}
+	}
+}
 
 // A voice far off gives no Onset, so VoiceWhileMoving alone must stop the wheels, whatever else the robot is doing.
 func TestAFaintVoiceStopsTheWheelsInEveryState(t *testing.T) {

@@ -12,7 +12,16 @@ const (
 	pauseFrames, endChance, openingFrames = 4, 0.1, int64(850 * time.Millisecond / frameTime)
 	// Any pause of sureFrames is worth it, since the words may show that the person has finished.
 	sureFrames = int64(288 * time.Millisecond / frameTime)
+	// A last "t" or "k" comes after up to releaseFrames of silence, and can be too faint to count as speech. It still lifts
+	// the chance of speech by releaseRise, to releaseChance.
+	releaseFrames, releaseRise, releaseChance = int64(200 * time.Millisecond / frameTime), 0.08, 0.25
 )
+
+// inRelease reports whether the newest frame may hold the release of such a consonant.
+func (s *Segmenter) inRelease() bool {
+	chance, before := *s.at(s.now - 1), min(*s.at(s.now - 2), *s.at(s.now - 3))
+	return s.now-s.capture.soundEnd <= releaseFrames && chance >= max(before+releaseRise, releaseChance)
+}
 
 func (s *Segmenter) worthStarting() bool {
 	c := &s.capture
@@ -20,7 +29,7 @@ func (s *Segmenter) worthStarting() bool {
 	quiet := s.meanLevel(s.now-1, s.now) < quietRatio && spoken >= wordFrames && c.more != 0
 	soundsOver := silent >= 1 && c.more < surelyOver || silent >= 2 && c.more < probablyOver
 	speechStopped := silent >= pauseFrames && spoken >= openingFrames && *s.at(s.now - 1) <= endChance
-	return quiet && soundsOver || speechStopped || silent >= sureFrames
+	return quiet && soundsOver && !c.pause.Release || speechStopped || silent >= sureFrames
 }
 
 // LikelyEnd reports whether the present pause is probably the end of the turn, and returns the Utterance so far.

@@ -77,6 +77,8 @@ type Pause struct {
 	Lasted, Wait time.Duration
 	// BySound is above zero if the voice sounds unfinished, and below if it sounds finished.
 	BySound float64
+	// Release says that the newest frame may hold a last faint consonant, which an early start before it lacks.
+	Release bool
 }
 
 // Pause returns how the utterance under way stands, if there is one.
@@ -89,6 +91,7 @@ func (s *Segmenter) weighPause(m Moment) bool {
 	c, silent := &s.capture, s.now-s.capture.soundEnd
 	before := c.pause
 	c.pause.Lasted = time.Duration(silent) * frameTime
+	c.pause.Release = s.inRelease()
 	if c.pause.Lasted < before.Lasted && before.Lasted.Seconds() > closeCall*before.Wait.Seconds() {
 		c.closeCall = true
 	}
