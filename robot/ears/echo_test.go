@@ -194,6 +194,18 @@ func TestAReplyThatStallsNearItsEndIsNotTranscribed(t *testing.T) {
 	}
 }
 
+// A NAO goes on speaking while its bridge is restarted, and the new reference starts too late for the last of that.
+func TestTheEndOfAReplyThatOutlivesItsStreamsIsNotTranscribed(t *testing.T) {
+	r := newRoom(28, 12, 300)
+	r.robotPlays(0.5, say(t, robot, answer)[:3*pcm.Rate], 4000, 0.1)
+	r.add(3.5, reverberate(say(t, robot, "Gas.")), 4000)
+	r.cues = append(r.cues, cue{3.5, (*Ears).StreamsBroke})
+	r.add(6, say(t, person, objection), 2000)
+	events := r.listen(frameSize)
+	wantKinds(t, events, Onset, Utterance)
+	wantBetween(t, "the onset", events[0].At, 6, 6.3)
+}
+
 func TestAnEchoTooLateToCancelIsRecognised(t *testing.T) {
 	for _, buffer := range []int{frameSize, 2 * naoBuffer} {
 		r := newRoom(12, 9, 300)

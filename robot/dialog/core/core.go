@@ -99,6 +99,7 @@ func (c *Core) Take(in *Input) {
 }
 
 func (c *Core) loseBody(lost turn.BodyLost) {
+	c.Ears.StreamsBroke()
 	c.Ears.Forget()
 	if lost.Replaced {
 		_ = c.Ears.Restart(ears.New().Memory()) // They cannot refuse their own memory.

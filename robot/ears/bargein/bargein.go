@@ -84,7 +84,7 @@ type Guard struct {
 	state State
 
 	noReference, tooLate bool
-	// deafUntil covers the echo of what was played before a restart, of which there is no copy.
+	// deafUntil covers the echo of what was played before a restart or a break, of which there is no copy.
 	deafUntil int64
 }
 
@@ -112,6 +112,12 @@ func (g *Guard) VoiceStarted(lag time.Duration) {
 // VoiceEnded says that the voice has finished. Its sound may still be on the way.
 func (g *Guard) VoiceEnded() {
 	g.gate.end(g.frame)
+}
+
+// StreamsBroke says that the microphone and the reference were cut off. When they are back, the end of what the robot was
+// saying may be in the one and not in the other.
+func (g *Guard) StreamsBroke() {
+	g.deafUntil = g.frame + g.soundToCome()
 }
 
 // ExpectLag takes how late the robot's sound may be. If that is too late for the canceller, the gate is used. Otherwise
