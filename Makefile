@@ -80,10 +80,11 @@ test-live: $(WEIGHTS)
 	tools/setup espeak
 	go test -count=1 -v -parallel 1 ./tools/check/conformance -live
 
+# golangci-lint's cache holds paths, so one that is shared with another checkout gives false findings.
 lint: $(WEIGHTS)
 	tools/setup py27 py3 lint page
 	go mod tidy -diff
-	$(LINT)/golangci-lint run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/out/lint-cache" $(LINT)/golangci-lint run
 	CGO_ENABLED=0 GOOS=darwin go vet ./robot/cmd/natter
 	CGO_ENABLED=0 GOOS=windows go vet ./robot/cmd/natter
 	$(PY27)/flake8 bridge-py27 tools/standin/nao/py27 tools/bench/latency/plain examples
