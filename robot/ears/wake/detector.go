@@ -52,13 +52,22 @@ func (d *Detector) step(afterPause bool) bool {
 	return d.model.fires(d.plain.best, d.fast.best, afterPause)
 }
 
-// fires takes each listener's chance. The product of their doubts must be under a power of the cutoff's own doubt. A power
-// of 1 would let either wake the robot, and so add up their false wakes. A power of 2 would ask as much of both, and miss
-// what only one can hear. People pause before they call, while most false wakes come in the middle of other talk.
+// doubtLimits bound the product of both listeners' doubts. People pause before they call, while most false wakes come in the
+// middle of other talk.
+type doubtLimits struct{ inTalk, afterPause float64 }
+
+// mostDoubtFor gives powers of the cutoff's own doubt. A power of 1 would let either listener wake the robot, and so add up
+// their false wakes. A power of 2 would ask as much of both, and miss what only one can hear.
+func mostDoubtFor(cutoff float32) doubtLimits {
+	doubt := float64(1 - cutoff)
+	return doubtLimits{inTalk: math.Pow(doubt, 1.5), afterPause: math.Pow(doubt, 1.2)}
+}
+
+// fires takes each listener's chance.
 func (m *Model) fires(plain, fast float32, afterPause bool) bool {
-	power := 1.5
+	most := m.mostDoubt.inTalk
 	if afterPause {
-		power = 1.2
+		most = m.mostDoubt.afterPause
 	}
-	return float64((1-plain)*(1-fast)) < math.Pow(float64(1-m.cutoff), power)
+	return float64((1-plain)*(1-fast)) < most
 }

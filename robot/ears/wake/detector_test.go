@@ -62,14 +62,14 @@ func TestAHigherCutoffAsksMoreOfTheListeners(t *testing.T) {
 		{0.9, 0.98, 0, true}, {0.9, 0, 0.98, true}, {0.9, 0.85, 0.85, true}, {0.9, 0.92, 0.2, false},
 		{0.7, 0.92, 0.2, true}, {0.97, 0.98, 0, false}, {0.97, 0.85, 0.85, false}, {0.996, 255.0 / 256, 255.0 / 256, true},
 	} {
-		if model := (Model{cutoff: c.cutoff}); model.fires(c.plain, c.fast, false) != c.want {
+		if model := (Model{mostDoubt: mostDoubtFor(c.cutoff)}); model.fires(c.plain, c.fast, false) != c.want {
 			t.Errorf("wrong for %+v", c)
 		}
 	}
 }
 
 func TestAWordAfterAPauseNeedsLessButNoLessThanTheCutoff(t *testing.T) {
-	model := Model{cutoff: 0.9}
+	model := Model{mostDoubt: mostDoubtFor(0.9)}
 	if model.fires(0.95, 0, false) || !model.fires(0.95, 0, true) || model.fires(0.9, 0, true) {
 		t.Error("one listener must need between 0.9 and 0.95 after a pause, and more without one")
 	}

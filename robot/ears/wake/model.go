@@ -33,7 +33,8 @@ type Model struct {
 	hop int
 	// A listener's chance is the mean of its last window answers.
 	window int
-	cutoff float32
+	// mostDoubt comes from the manifest's cutoff.
+	mostDoubt doubtLimits
 }
 
 // Load reads a manifest, and the .tflite file that it names. An error names the file at fault and the cure.
@@ -45,7 +46,7 @@ func Load(manifestPath string) (*Model, error) {
 	path := m.networkPath(filepath.Dir(manifestPath))
 	network, err := readNetwork(path)
 	model := &Model{
-		Phrase: m.Phrase, network: network, hop: m.Micro.StepMS * pcm.Rate / 1000, window: m.Micro.Window, cutoff: m.Micro.Cutoff,
+		Phrase: m.Phrase, network: network, hop: m.Micro.StepMS * pcm.Rate / 1000, window: m.Micro.Window, mostDoubt: mostDoubtFor(m.Micro.Cutoff),
 	}
 	if err == nil {
 		err = model.settle()

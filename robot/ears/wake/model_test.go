@@ -48,7 +48,7 @@ func TestManifestsAsPeopleSaveThem(t *testing.T) {
 		edited("alexa.tflite", "https://example.com/models/alexa.tflite?raw=true"),
 	} {
 		m := mustLoad(t, save(t, manifest, network))
-		if m.Phrase != "Alexa" || m.hop != 160 || m.window != 5 || m.cutoff != 0.9 {
+		if m.Phrase != "Alexa" || m.hop != 160 || m.window != 5 || m.mostDoubt != mostDoubtFor(0.9) {
 			t.Errorf("%q gave %+v", manifest, m)
 		}
 	}
