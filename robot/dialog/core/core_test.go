@@ -12,6 +12,11 @@ import (
 	"natter/tools/standin/room"
 )
 
+func hearBlock(c *Core, hall *room.Room) {
+	samples := hall.Hear()
+	c.Take(&Input{At: hall.Now(), Samples: samples})
+}
+
 // The "t" follows the silence of the "p", and is too faint to count as speech.
 func TestAnEarlyStartIsMadeAgainForALastFaintConsonant(t *testing.T) {
 	speech := room.Visitor.MustSay(t, "Why do volcanoes erupt?")
@@ -28,20 +33,18 @@ func TestAnEarlyStartIsMadeAgainForALastFaintConsonant(t *testing.T) {
 				sentAt = hall.Now()
 			}
 		}
-		listenUntil := func(end time.Duration) {
-			for hall.Now() < end {
-				samples := hall.Hear()
-				c.Take(&Input{At: hall.Now(), Samples: samples})
-			}
-		}
 		for _, event := range []turn.Event{turn.BodyReady{}, turn.Allowance{Turns: 9, Time: time.Hour}, turn.Wake{}} {
 			c.Take(&Input{Event: event})
 		}
-		listenUntil(2 * time.Second)
+		for hall.Now() < 2*time.Second {
+			hearBlock(c, hall)
+		}
 		late := append(make([]int16, 32*seed), speech...)
 		end := hall.Now() + pcm.Duration(len(late))
 		hall.Visit(late, 1800)
-		listenUntil(end + 2*time.Second)
+		for hall.Now() < end+2*time.Second {
+			hearBlock(c, hall)
+		}
 		if after := sentAt - end; after < -30*time.Millisecond || after > 300*time.Millisecond {
 			t.Errorf("seed %d: the last upload began %v after the last sound", seed, after)
 		}
@@ -74,8 +77,7 @@ func TestAFaintVoiceStopsTheWheelsInEveryState(t *testing.T) {
 		listenUntil := func(end time.Duration) {
 			for hall.Now() < end {
 				onset = false
-				samples := hall.Hear()
-				c.Take(&Input{At: hall.Now(), Samples: samples})
+				hearBlock(c, hall)
 			}
 		}
 		give(turn.BodyReady{}, turn.Allowance{Turns: 9, Time: time.Hour}, turn.Abilities{Abilities: action.Abilities{"drive": nil}})
